@@ -1,0 +1,77 @@
+// Bundles the command into dist/. A large library gets a file of its own, so a command that does not use it never
+// parses it.
+import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+
+const root = dirname(dirname(fileURLToPath(import.meta.url)));
+const ENTRIES = { agentsync: 'src/cli/main.ts' };
+const LIBRARIES = [
+  '@clack/prompts',
+  'chokidar',
+  'conf',
+  'diff',
+  'jsonc-parser',
+  'node-cron',
+  'pino',
+  'plist',
+  'smol-toml',
+  'yaml',
+];
+
+const fileOf = (library) => `lib/${library.replace(/^@|\/.*/g, '')}`;
+
+const common = {
+  absWorkingDir: root,
+  outdir: 'dist',
+  outExtension: { '.js': '.cjs' },
+  bundle: true,
+  minify: true,
+  metafile: true,
+  platform: 'node',
+  target: 'node20.19',
+  format: 'cjs',
+  mainFields: ['module', 'main'],
+  // A real import() would start Node's ES module loader.
+  supported: { 'dynamic-import': false },
+  define: { 'import.meta.dirname': '__dirname', 'import.meta.url': '__filename' },
+  logLevel: 'warning',
+};
+
+const librariesApart = {
+  name: 'libraries-apart',
+  setup({ onResolve }) {
+    onResolve({ filter: /^[@\w]/ }, ({ path }) =>
+      LIBRARIES.includes(path) ? { path: `./${fileOf(path)}.cjs`, external: true } : undefined,
+    );
+  },
+};
+
+function licencesOf(builds) {
+  const inputs = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+  const folders = new Set(inputs.flatMap((input) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []));
+  return [...folders].sort().map((folder) => {
+    const { name, version, license } = JSON.parse(readFileSync(join(root, folder, 'package.json'), 'utf8'));
+    const file = readdirSync(join(root, folder)).find((each) => /^licen[cs]e/i.test(each));
+    return `${name} ${version} (${license})\n\n${file ? readFileSync(join(root, folder, file), 'utf8') : ''}`;
+  });
+}
+
+rmSync(join(root, 'dist'), { recursive: true, force: true });
+const builds = await Promise.all([
+  build({ ...common, entryPoints: ENTRIES, plugins: [librariesApart] }),
+  ...LIBRARIES.map((library) =>
+    build({
+      ...common,
+      outdir: undefined,
+      outfile: `dist/${fileOf(library)}.cjs`,
+      stdin: {
+        contents: `const all = require('${library}'); module.exports = ${library === 'conf' ? 'all.default' : 'all'};`,
+        resolveDir: root,
+      },
+    }),
+  ),
+]);
+writeFileSync(join(root, 'dist/LICENSES.txt'), licencesOf(builds).join('\n\n'));
+chmodSync(join(root, 'dist/agentsync.cjs'), 0o755);

@@ -1,0 +1,15 @@
+import { defineConfig } from 'vitest/config';
+
+const slow = { testTimeout: 120_000, hookTimeout: 600_000 };
+
+export default defineConfig({
+  test: {
+    globalSetup: 'tests/support/build.ts',
+    maxWorkers: '100%',
+    projects: [
+      { test: { name: 'core', include: ['tests/**/*.test.ts'], exclude: ['tests/{clients,system}/**'], ...slow } },
+      { test: { name: 'clients', include: ['tests/clients/**/*.test.ts'], ...slow } },
+      { test: { name: 'system', include: ['tests/system/**/*.test.ts'], ...slow } },
+    ],
+  },
+});
