@@ -1,0 +1,84 @@
+// Finds `@path` imports the way each tool does, and what they point at.
+import { posix } from 'node:path';
+import { memoised, remember } from '../text/collections.ts';
+import { parentOf } from '../text/paths.ts';
+import type { ImportRules } from '../tools/schema.ts';
+import type { Doc, View } from './view.ts';
+import type { FileEntry } from './world.ts';
+
+export interface Mention {
+  /** As written, with its `@`. */
+  token: string;
+  index: number;
+  target: string;
+}
+
+/** What an author means by an import, whichever tools agree. */
+export const INTENDED: ImportRules = {
+  depth: 5,
+  within: 'repository',
+  base: 'target',
+  inertIn: ['tilde-fence', 'comment'],
+  trailingPunctuation: true,
+};
+
+const BACKTICKS = [/^[ \t>]*(`{3,})[^`\n]*\n[\s\S]*?(?:^[ \t>]*\1|$(?![\s\S]))/gm, /(?<!`)(`{1,3})[^`\n]+\1/g];
+
+const INERT: Record<ImportRules['inertIn'][number], RegExp> = {
+  'tilde-fence': /^[ \t]*~~~[\s\S]*?(?:^[ \t]*~~~|$(?![\s\S]))/gm,
+  comment: /<!--[\s\S]*?(?:-->|$)/g,
+  indented: /(?:^|\n\r?\n)(?:(?: {4}|\t)(?![ \t]*(?:[-*+]|\d+\.) )[^\n]*\n?)+/g,
+  html: /^<div\b[\s\S]*?(?:\n\r?\n|$(?![\s\S]))/gm,
+  bom: /^\uFEFF\S+/g,
+};
+
+function scan(text: string, rules: ImportRules): Mention[] {
+  if (!text.includes('@')) return [];
+  const patterns = [...BACKTICKS, ...rules.inertIn.map((context) => INERT[context])];
+  const prose = patterns.reduce(
+    (rest, pattern) => rest.replace(pattern, (inert) => inert.replace(/[^\n]/g, ' ')),
+    text,
+  );
+  return [...prose.matchAll(/(?<=^|\s|\*\*|\[)@[\p{L}\p{N}._~/](?:\\ |[^\s*\]])*/gu)].map(({ 0: written, index }) => {
+    const token = rules.trailingPunctuation ? written.replace(/[.,:;!?)]{1,3}$/, '') : written;
+    return { token, index, target: token.slice(1).replace(/#.*/, '').replaceAll('\\ ', ' ') };
+  });
+}
+
+const scansOf: (file: FileEntry) => Map<ImportRules, Mention[]> = memoised(() => new Map());
+
+export function mentionsIn(file: FileEntry, rules: ImportRules): Mention[] {
+  return remember(scansOf(file), rules, () => scan(file.text, rules));
+}
+
+/** The readable file that a mention in `from` names, if there is one inside `fence`. */
+export function follow(
+  view: View,
+  from: Doc,
+  { target }: Mention,
+  rules: ImportRules,
+  fence?: string,
+): Doc | undefined {
+  if (target.startsWith('/') && !rules.absolute) return undefined;
+  const personal = fence === '/' && target.startsWith('~/') ? view.world.user?.home : undefined;
+  const base = parentOf(rules.base === 'target' ? from.real : from.path);
+  const doc = view.openPath(personal ? posix.join(personal, target.slice(2)) : posix.resolve(base, target), fence);
+  return doc?.opaque ? undefined : doc;
+}
+
+/** Every file that the author of `doc` means to bring in, each once. */
+export function intendedImports(view: View, doc: Doc, fence?: string): Doc[] {
+  const found = new Map([[doc.real, doc]]);
+  let level = [doc];
+  for (let depth = 0; depth < INTENDED.depth && level.length > 0; depth++) {
+    level = level.flatMap((from) =>
+      mentionsIn(from.file, INTENDED).flatMap((mention) => {
+        const next = follow(view, from, mention, INTENDED, fence);
+        if (!next || next.file.bytes || found.has(next.real)) return [];
+        found.set(next.real, next);
+        return [next];
+      }),
+    );
+  }
+  return [...found.values()].slice(1);
+}

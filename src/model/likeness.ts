@@ -1,0 +1,47 @@
+// Whether one file says what another says. Compared by lines, so that order, spacing and line ends do not matter.
+import { posix } from 'node:path';
+import { memoised, remember } from '../text/collections.ts';
+import { bodyOf } from '../text/markdown.ts';
+import { parentOf } from '../text/paths.ts';
+import type { Loaded } from './load.ts';
+import { markOf } from './marks.ts';
+import type { Doc } from './view.ts';
+import type { FileEntry } from './world.ts';
+
+const NEAR_COPY_SHARE = 0.5;
+
+export const linesOf: (file: FileEntry) => ReadonlySet<string> = memoised((file) => {
+  const lines = bodyOf(markOf(file)?.text ?? file.text).split('\n');
+  return new Set(lines.map((line) => line.trim()).filter(Boolean));
+});
+
+const sharesOf: (file: FileEntry) => WeakMap<FileEntry, number> = memoised(() => new WeakMap());
+
+/** How much of `part`, from 0 to 1 by characters, stands in `whole` too. */
+export function shareIn(whole: FileEntry, part: FileEntry): number {
+  return remember(sharesOf(part), whole, () => {
+    const lines = linesOf(whole);
+    let [shared, total] = [0, 0];
+    for (const line of linesOf(part)) {
+      total += line.length;
+      if (lines.has(line)) shared += line.length;
+    }
+    return total === 0 ? 0 : shared / total;
+  });
+}
+
+export function resembles(a: FileEntry, b: FileEntry): boolean {
+  return Math.max(shareIn(a, b), shareIn(b, a)) >= NEAR_COPY_SHARE;
+}
+
+/** The path that a copy of ours was made from. */
+export const originOf: (doc: Doc) => string | null = memoised(({ real, file }) => {
+  const mark = markOf(file);
+  return mark?.strategy === 'copy' ? posix.resolve(parentOf(real), mark.source) : null;
+});
+
+/** Whether loading `doc` delivers `wanted`, which belongs to `folder`. Equal text in another folder is another source. */
+export function carries({ doc, stop }: Pick<Loaded, 'doc' | 'stop'>, wanted: Doc, folder: string): boolean {
+  if (doc.real === wanted.real || originOf(doc) === wanted.path) return true;
+  return stop.folder === folder && shareIn(doc.file, wanted.file) === 1;
+}

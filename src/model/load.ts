@@ -1,0 +1,161 @@
+// The load model: what one tool sends to its model on one visit, file by file.
+import { memoised } from '../text/collections.ts';
+import { tidy, visibleText } from '../text/markdown.ts';
+import { isWithin } from '../text/paths.ts';
+import type { ImportRules, Read } from '../tools/schema.ts';
+import type { Behaviour, Tool } from '../tools/tool.ts';
+import { type BrokenSettings, behaviourOf } from './behaviour.ts';
+import { type Found, find } from './find.ts';
+import { follow, mentionsIn } from './imports.ts';
+import { readsAt, routeOf, type Stop, type Visit } from './route.ts';
+import type { Scope } from './scope.ts';
+import type { Doc, View } from './view.ts';
+import type { FileEntry } from './world.ts';
+
+export interface Loaded {
+  doc: Doc;
+  stop: Stop;
+  importedBy?: Doc;
+  /** Anything but `always` waits for a matching file or a request. */
+  scope: Scope;
+  /** How much of the file fits under the tool's cap, when not all of it does. */
+  cutAt?: number;
+}
+
+export interface Skipped {
+  doc: Doc;
+  stop: Stop;
+  why: 'shadowed' | 'duplicate' | 'link' | 'outside-start';
+  by?: Doc;
+}
+
+export interface Load {
+  behaviour: Behaviour;
+  route: readonly Stop[];
+  files: Loaded[];
+  skipped: Skipped[];
+  /** `@word`s that the tool replaces with an error. */
+  mangled: { doc: Doc; token: string }[];
+  broken: BrokenSettings[];
+}
+
+/** Tools that repeat imports can be made to expand without end. */
+export const MAX_IMPORTS = 2000;
+
+interface Loading extends Load {
+  view: View;
+  start: string;
+  /** The files that count when the tool looks for duplicates. */
+  seen: { doc: Doc; expanded: boolean }[];
+  importsLeft: number;
+}
+
+const tidyWords: (file: FileEntry) => string = memoised((file) => tidy(file.text).trim());
+const visibleWords: (file: FileEntry) => string = memoised((file) => visibleText(file.text).trim());
+const byteLength: (file: FileEntry) => number = memoised((file) => Buffer.byteLength(file.text));
+
+function earlierCopy(
+  { seen, behaviour }: Loading,
+  doc: Doc,
+  expanded: boolean,
+  dedupe: Read['dedupe'],
+): Doc | undefined {
+  if (!dedupe) return undefined;
+  const words = behaviour.strips ? visibleWords : tidyWords;
+  return seen.find((earlier) => {
+    if (earlier.doc.real === doc.real) return true;
+    if (dedupe === 'file' || doc.opaque) return false;
+    if (dedupe === 'words') return words(earlier.doc.file) === words(doc.file);
+    return earlier.expanded === expanded && earlier.doc.file.text === doc.file.text;
+  })?.doc;
+}
+
+function refusesLink({ start }: Loading, { links }: Read, doc: Doc): boolean {
+  if (!doc.link || !links) return false;
+  if (links === 'within-start') return !isWithin(start, doc.real);
+  return links === 'refused' || doc.link === 'ours';
+}
+
+function expand(loading: Loading, from: Loaded, rules: ImportRules, trail: readonly string[]): void {
+  const { view, start, behaviour } = loading;
+  const { stop, scope } = from;
+  for (const mention of mentionsIn(from.doc.file, rules)) {
+    if (trail.length > rules.depth || --loading.importsLeft < 0) return;
+    const doc = follow(view, from.doc, mention, rules, stop.fence);
+    if (!doc && rules.mangles) loading.mangled.push({ doc: from.doc, token: mention.token });
+    if (!doc || trail.includes(doc.real) || rules.refusedSuffixes?.some((suffix) => doc.real.endsWith(suffix)))
+      continue;
+    if (!rules.repeats && earlierCopy(loading, doc, false, 'file')) continue;
+    const external = rules.within === 'start' && stop.places[0] !== 'user' && !isWithin(start, doc.real);
+    if (external && !behaviour.approvesImports?.()) {
+      loading.skipped.push({ doc, stop, why: 'outside-start', by: from.doc });
+      continue;
+    }
+    const loaded = { doc, stop, scope, importedBy: from.doc };
+    loading.files.push(loaded);
+    if (!rules.repeats) loading.seen.push({ doc, expanded: false });
+    expand(loading, loaded, rules, [...trail, doc.real]);
+  }
+}
+
+function take(loading: Loading, read: Read, stop: Stop, { doc, scope = 'always', shadowedBy }: Found): void {
+  const rules = read.literal ? undefined : loading.behaviour.imports;
+  const expanded =
+    rules !== undefined &&
+    read.dedupe === 'bytes' &&
+    mentionsIn(doc.file, rules).some((mention) => follow(loading.view, doc, mention, rules));
+  const twin = earlierCopy(loading, doc, expanded, read.dedupe);
+  if (shadowedBy) loading.skipped.push({ doc, stop, why: 'shadowed', by: shadowedBy });
+  else if (refusesLink(loading, read, doc)) loading.skipped.push({ doc, stop, why: 'link' });
+  else if (twin) loading.skipped.push({ doc, stop, why: 'duplicate', by: twin });
+  else {
+    const loaded = { doc, stop, scope };
+    loading.files.push(loaded);
+    loading.seen.push({ doc, expanded });
+    if (rules) expand(loading, loaded, rules, [doc.real]);
+  }
+}
+
+function applyCap(files: readonly Loaded[], { size, unit, per }: NonNullable<Behaviour['cap']>): void {
+  let room = size;
+  for (const loaded of files) {
+    if (per === 'total' && (loaded.stop.places[0] === 'user' || loaded.scope !== 'always')) continue;
+    const length = unit === 'bytes' ? byteLength(loaded.doc.file) : loaded.doc.file.text.length;
+    if (length > room) loaded.cutAt = room;
+    if (per === 'total') room = Math.max(0, room - length);
+  }
+}
+
+export function load(view: View, tool: Tool, version: string | undefined, visit: Visit): Load {
+  const start = visit.start ?? view.world.root;
+  const broken: BrokenSettings[] = [];
+  const behaviour = behaviourOf(view, tool, version, start, broken);
+  const route = routeOf(view.world, behaviour.reads, visit);
+  const search = { view, tool, behaviour, route };
+  const loading: Loading = {
+    view,
+    start,
+    behaviour,
+    route,
+    files: [],
+    skipped: [],
+    mangled: [],
+    broken,
+    seen: [],
+    importsLeft: MAX_IMPORTS,
+  };
+  for (const stop of route) {
+    for (const read of behaviour.reads) {
+      if (readsAt(read, stop)) for (const found of find(search, read, stop)) take(loading, read, stop, found);
+    }
+  }
+  if (behaviour.cap) applyCap(loading.files, behaviour.cap);
+  return loading;
+}
+
+/** The text of a loaded file as the model receives it. */
+export function receivedText({ behaviour }: Load, { doc, cutAt }: Loaded): string {
+  const text = behaviour.strips ? visibleText(doc.file.text) : doc.file.text;
+  if (cutAt === undefined) return text;
+  return behaviour.cap?.unit === 'bytes' ? Buffer.from(text).toString('utf8', 0, cutAt) : text.slice(0, cutAt);
+}

@@ -1,0 +1,148 @@
+import { remember, unique } from '../text/collections.ts';
+import { chain, child, inside, isWithin, nameOf, parentOf } from '../text/paths.ts';
+import { isOurLink } from './marks.ts';
+import { ABSENT, type Entry, type FileEntry, FOLDER, fileOf, spellingsIn, type World } from './world.ts';
+
+/** A file as a tool opens it, through any links. */
+export interface Doc {
+  path: string;
+  real: string;
+  file: FileEntry;
+  link?: 'ours' | 'theirs';
+  /** It exists, but is unreadable or lies where we do not look, so its text is unknown. */
+  opaque?: boolean;
+}
+
+export interface Resolved {
+  real: string;
+  entry: Entry | { kind: 'outside' };
+  link?: Doc['link'];
+}
+
+const MAX_LINKS = 40;
+const MAX_FOLDER_DEPTH = 12;
+const UNKNOWN_TEXT = fileOf('');
+
+/** A world with planned changes laid over it. */
+export class View {
+  readonly world: World;
+  /** Goes up with each change, so that callers know when to forget what they worked out. */
+  revision = 0;
+  private readonly planned = new Map<string, Entry>();
+  private readonly plannedNames = new Map<string, Set<string>>();
+  private readonly opened = new Map<string, Map<string, Doc | null>>();
+
+  constructor(world: World) {
+    this.world = world;
+  }
+
+  /** Plans `entry` for `path`; with none, the world shows through again. */
+  set(path: string, entry: Entry | undefined): void {
+    this.revision++;
+    if (entry) this.planned.set(path, entry);
+    else this.planned.delete(path);
+    for (const folder of chain('/', parentOf(path))) {
+      const name = inside(folder, path);
+      this.opened.get(folder)?.delete(name);
+      remember(this.plannedNames, folder, () => new Set<string>()).add(name.split('/', 1)[0] ?? name);
+    }
+  }
+
+  /** Runs `judge` with the changes in place, then takes them back. */
+  supposing<T>(changes: Iterable<readonly [string, Entry]>, judge: () => T): T {
+    const before = [...changes].map(([path, entry]) => {
+      const earlier = this.planned.get(path);
+      this.set(path, entry);
+      return [path, earlier] as const;
+    });
+    const verdict = judge();
+    for (const [path, entry] of before.reverse()) this.set(path, entry);
+    return verdict;
+  }
+
+  entry(path: string): Entry {
+    const entry = this.planned.get(path) ?? this.world.files.entry(path);
+    return entry.kind === 'absent' && this.plannedNames.has(path) ? FOLDER : entry;
+  }
+
+  list(folder: string): readonly string[] {
+    const names = this.world.files.list(folder);
+    const planned = this.plannedNames.get(folder);
+    if (!planned) return names;
+    const present = (name: string): boolean => !planned.has(name) || this.entry(child(folder, name)).kind !== 'absent';
+    return unique([...names, ...planned])
+      .filter(present)
+      .sort();
+  }
+
+  /** Follows links, but never out of `fence` and never into a `.git`. */
+  resolve(path: string, fence: string = this.world.root): Resolved {
+    const pending = inside(fence, path).split('/').reverse();
+    const at: Resolved = { real: fence, entry: FOLDER };
+    if (!isWithin(fence, path)) return { real: path, entry: { kind: 'outside' } };
+
+    for (let links = 0, name = pending.pop(); name !== undefined; name = pending.pop()) {
+      if (at.entry.kind !== 'folder') return at.entry.kind === 'unreadable' ? at : { ...at, entry: ABSENT };
+      if (name === '' || name === '.') continue;
+      const next = name === '..' ? parentOf(at.real) : child(at.real, name);
+      if (!isWithin(fence, next) || name.toLowerCase() === '.git')
+        return { ...at, real: next, entry: { kind: 'outside' } };
+      const entry = name === '..' ? FOLDER : this.entry(next);
+      if (entry.kind !== 'link') {
+        at.real = next;
+        at.entry = entry;
+        continue;
+      }
+      at.link ??= isOurLink(entry) ? 'ours' : 'theirs';
+      if (++links > MAX_LINKS) return { ...at, entry: ABSENT };
+      if (entry.target.startsWith('/')) {
+        if (!isWithin(fence, entry.target)) return { ...at, real: entry.target, entry: { kind: 'outside' } };
+        at.real = fence;
+      }
+      pending.push(...inside(fence, entry.target).split('/').reverse());
+    }
+    return at;
+  }
+
+  /** `name` may have several segments. A path outside the repository needs a wider `fence`. */
+  open(folder: string, name: string, fence: string = this.world.root): Doc | undefined {
+    if (!isWithin(fence, folder)) return undefined;
+    const known = remember(this.opened, folder, () => new Map<string, Doc | null>());
+    const cached = known.get(name);
+    if (cached !== undefined) return cached ?? undefined;
+
+    const path = child(folder, name);
+    const { real, entry, link } = this.resolve(path, fence);
+    const opaque = entry.kind === 'unreadable' || (entry.kind === 'outside' && link !== undefined);
+    const doc =
+      entry.kind === 'file'
+        ? { path, real, file: entry, link }
+        : opaque
+          ? { path, real, file: UNKNOWN_TEXT, link, opaque }
+          : null;
+    // Only a plain way to a file can be remembered: `set` would not know to forget the others.
+    if (!link && entry.kind !== 'outside' && !name.includes('./')) known.set(name, doc);
+    return doc ?? undefined;
+  }
+
+  openPath(path: string, fence?: string): Doc | undefined {
+    return this.open(parentOf(path), nameOf(path), fence);
+  }
+
+  /** A name in `folder` that differs from `name` only by letter case. */
+  otherSpelling(folder: string, name: string): string | undefined {
+    return spellingsIn(this.world.files.list(folder))
+      .get(name.toLowerCase())
+      ?.find((other) => other !== name);
+  }
+
+  /** The paths of everything but folders under `folder`. Links to folders below it are not entered. */
+  filesUnder(folder: string, fence?: string, depth: number = MAX_FOLDER_DEPTH): string[] {
+    const { real, entry } = this.resolve(folder, fence);
+    if (entry.kind !== 'folder' || depth === 0) return [];
+    return this.list(real).flatMap((name) => {
+      const path = child(folder, name);
+      return this.entry(child(real, name)).kind === 'folder' ? this.filesUnder(path, fence, depth - 1) : [path];
+    });
+  }
+}

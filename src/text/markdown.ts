@@ -1,0 +1,49 @@
+const BOM = '\uFEFF';
+
+export function withoutBom(text: string): string {
+  return text.startsWith(BOM) ? text.slice(1) : text;
+}
+
+/** The text as a clean file would hold it: no BOM, LF line ends, a final newline. */
+export function tidy(text: string): string {
+  const plain = withoutBom(text).replace(/\r\n?/g, '\n');
+  return plain === '' || plain.endsWith('\n') ? plain : `${plain}\n`;
+}
+
+/** Tidy text, saved the way `original` was. */
+export function savedLike(original: string, text: string): string {
+  const ended = original === '' || /[\r\n]$/.test(original) ? text : text.replace(/\n$/, '');
+  const lineEnd = /\r\n?|\n/.exec(original)?.[0] ?? '\n';
+  return (original.startsWith(BOM) ? BOM : '') + ended.replaceAll('\n', lineEnd);
+}
+
+/** Splits tidy text; `header` keeps its `---` lines and is empty when there is none. */
+export function splitFrontMatter(text: string): { header: string; body: string } {
+  const header = /^---[ \t]*\n(?:[^\n]*\n)*?---[ \t]*\n/.exec(text)?.[0] ?? '';
+  return { header, body: text.slice(header.length) };
+}
+
+export function bodyOf(text: string): string {
+  return splitFrontMatter(tidy(text)).body;
+}
+
+/** Without front matter and whole-line comments. */
+export function visibleText(text: string): string {
+  return bodyOf(text).replace(/^(```[\s\S]*?^```)|^<!--(?:(?!-->|<!--)[\s\S])*-->[ \t]*\n/gm, '$1');
+}
+
+/** Equal for two texts when only a formatter came between them. */
+export function ignoringFormat(text: string): string {
+  return tidy(text)
+    .replace(/^([ \t]*)[*+] /gm, '$1- ')
+    .replace(/^([ \t]*)\d+[.)] /gm, '$11. ')
+    .replace(/^[ |:-]{3,}$/gm, (rule) => rule.replace(/-+/g, '-'))
+    .replace(/(?<=^|\s)(__?)([^\s_][^_\n]*)\1(?=$|[\s.,:;!?])/gm, (_, mark: string, words: string) => {
+      const stars = '*'.repeat(mark.length);
+      return stars + words + stars;
+    })
+    .replace(/\\([*_[\]<>#])/g, '$1')
+    .replace(/\s+/g, ' ')
+    .replace(/ ?\| ?/g, '|')
+    .trim();
+}

@@ -1,0 +1,45 @@
+import { diff3Merge } from 'node-diff3';
+
+/** Merging is quadratic in the lines that differ, so past this it is left to a person. */
+const MAX_DIFFERING_LINES = 5000;
+
+function linesOf(text: string): string[] {
+  return text.match(/[^\n]*\n/g) ?? [];
+}
+
+function sharedLength(
+  versions: readonly string[][],
+  lineAt: (lines: string[], index: number) => string | undefined,
+): number {
+  const [first = []] = versions;
+  const shortest = Math.min(...versions.map((lines) => lines.length));
+  let length = 0;
+  while (length < shortest && versions.every((lines) => lineAt(lines, length) === lineAt(first, length))) length++;
+  return length;
+}
+
+/** An editor that saves twice without reloading repeats its first insertion inside the second. */
+function longerInsertion({ a, o, b }: { a: string[]; o: string[]; b: string[] }): string[] | undefined {
+  const [shorter, longer] = a.length < b.length ? [a, b] : [b, a];
+  return o.length === 0 && `\n${longer.join('')}`.includes(`\n${shorter.join('')}`) ? longer : undefined;
+}
+
+/** Three-way merge of tidy texts; undefined when both sides changed the same lines. */
+export function merge(base: string, ours: string, theirs: string): string | undefined {
+  if (ours === base || ours === theirs) return theirs;
+  if (theirs === base) return ours;
+
+  const all = [ours, base, theirs].map(linesOf);
+  const head = sharedLength(all, (lines, index) => lines[index]);
+  const rests = all.map((lines) => lines.slice(head));
+  const tail = sharedLength(rests, (lines, index) => lines.at(-1 - index));
+  const [left = [], middle = [], right = []] = rests.map((lines) => lines.slice(0, lines.length - tail));
+  if (Math.max(left.length, middle.length, right.length) > MAX_DIFFERING_LINES) return undefined;
+
+  const regions = diff3Merge(left, middle, right, { excludeFalseConflicts: true });
+  const settled = regions.map((region) => (region.conflict ? longerInsertion(region.conflict) : region.ok));
+  if (settled.includes(undefined)) return undefined;
+  const ourLines = linesOf(ours);
+  const merged = settled.flatMap((lines) => lines ?? []);
+  return [...ourLines.slice(0, head), ...merged, ...ourLines.slice(ourLines.length - tail)].join('');
+}

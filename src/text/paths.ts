@@ -1,0 +1,38 @@
+// Helpers for absolute, normalised paths. They skip node:path's normalising, which dominates hot loops.
+
+export function child(folder: string, name: string): string {
+  return folder === '/' ? `/${name}` : `${folder}/${name}`;
+}
+
+export function parentOf(path: string): string {
+  return path.slice(0, path.lastIndexOf('/')) || '/';
+}
+
+export function nameOf(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1);
+}
+
+/** True for the folder itself too. */
+export function isWithin(folder: string, path: string): boolean {
+  return folder === '/' || (path.startsWith(folder) && (path.length === folder.length || path[folder.length] === '/'));
+}
+
+/** `path` as seen from `folder`: relative when inside it, otherwise unchanged. */
+export function inside(folder: string, path: string): string {
+  if (path === folder) return '.';
+  return isWithin(folder, path) ? path.slice(folder === '/' ? 1 : folder.length + 1) : path;
+}
+
+/** Every folder from `top` down to `bottom`, both included. */
+export function chain(top: string, bottom: string): string[] {
+  const folders = [bottom];
+  for (let folder = bottom; folder !== top && folder !== '/'; ) {
+    folder = parentOf(folder);
+    folders.push(folder);
+  }
+  return folders.reverse();
+}
+
+export function expandHome(home: string, path: string): string {
+  return path === '~' || path.startsWith('~/') ? home + path.slice(1) : path;
+}

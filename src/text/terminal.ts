@@ -1,0 +1,28 @@
+const CONTROLS = /[\p{Cc}\u202A-\u202E\u2066-\u2069]/gu;
+
+function escaped(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+}
+
+/** One line that cannot steer a terminal. The escapes are JSON's, so JSON text stays valid. */
+export function printable(text: string): string {
+  return text.replace(CONTROLS, escaped);
+}
+
+/** Like `printable`, for a whole file: line ends and tabs stay. */
+export function printableText(text: string): string {
+  return text
+    .replaceAll('\r\n', '\n')
+    .replace(CONTROLS, (character) => ('\n\t'.includes(character) ? character : escaped(character)));
+}
+
+/** Breaks at spaces. A word longer than `width` keeps a line to itself. */
+export function wrapped(text: string, width: number): string[] {
+  const lines: string[] = [];
+  for (const word of text.split(' ')) {
+    const line = lines.at(-1);
+    if (line !== undefined && line.length + word.length < width) lines[lines.length - 1] = `${line} ${word}`;
+    else lines.push(word);
+  }
+  return lines;
+}

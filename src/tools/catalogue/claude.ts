@@ -1,0 +1,98 @@
+import ignore from 'ignore';
+import { asStrings, valueAt } from '../../text/formats.ts';
+import { child, isWithin } from '../../text/paths.ts';
+import { PATHS_LIST } from '../rule-formats.ts';
+import type { ImportRules, NamedRead, Place, Read } from '../schema.ts';
+import { atLeast, type Behaviour, type Situation, type Tool, WHOLE_REPOSITORY } from '../tool.ts';
+
+const NATIVE_SINCE = '2.1.281';
+const PLUGIN_KEYS = ['agents-md@builtin', 'cc-plugin-agents-md@builtin'];
+const OWN_NAMES = ['CLAUDE.md', '.claude/CLAUDE.md', 'CLAUDE.local.md'];
+const EVERYWHERE: Place[] = ['above', ...WHOLE_REPOSITORY];
+
+const reads: Read[] = [
+  { names: ['CLAUDE.md'], at: ['user'], dedupe: 'file' },
+  { folder: 'rules', suffix: '.md', format: PATHS_LIST, at: ['user'], dedupe: 'file' },
+  { names: OWN_NAMES, at: EVERYWHERE, dedupe: 'file' },
+  { folder: '.claude/rules', suffix: '.md', format: PATHS_LIST, at: EVERYWHERE, dedupe: 'file', links: 'within-start' },
+];
+
+const native: NamedRead = { names: ['AGENTS.md', '.claude/AGENTS.md'], at: EVERYWHERE, dedupe: 'words' };
+
+const READS_BY_MODE: Record<string, Read[]> = {
+  'claude-md-or-agents-md': [...reads, { ...native, unless: OWN_NAMES }],
+  'claude-md-and-agents-md': [...reads, native],
+  'claude-md': reads,
+  'managed-only': [],
+};
+
+const imports: ImportRules = {
+  depth: 4,
+  within: 'start',
+  base: 'target',
+  inertIn: ['tilde-fence', 'comment', 'indented', 'html'],
+  absolute: true,
+  refusedSuffixes: ['.mdc'],
+};
+const lenientImports: ImportRules = { ...imports, trailingPunctuation: true };
+
+function modeOf(version: string, settings: unknown): string {
+  const keys = atLeast(version, '2.1.358') ? PLUGIN_KEYS : PLUGIN_KEYS.slice(0, 1);
+  const disabled = keys.some((key) => valueAt(settings, 'enabledPlugins', key) === false);
+  if (disabled || !atLeast(version, NATIVE_SINCE)) return 'claude-md';
+  const modes = keys.map((key) => String(valueAt(settings, 'pluginConfigs', key, 'options', 'instructionFiles')));
+  return modes.find((mode) => Object.hasOwn(READS_BY_MODE, mode)) ?? 'claude-md-or-agents-md';
+}
+
+function overlooked({ root, start, mainCheckout, settings }: Situation): Behaviour['overlooks'] {
+  const files = ['settings.json', child(start, '.claude/settings.json'), child(start, '.claude/settings.local.json')];
+  const patterns = files.flatMap((file) => asStrings(valueAt(settings(file), 'claudeMdExcludes')) ?? []);
+  const excludes = patterns.length > 0 ? ignore({ ignorecase: false }).add(patterns) : undefined;
+  const outer = mainCheckout && isWithin(mainCheckout, root) ? mainCheckout : undefined;
+  if (!excludes && !outer) return undefined;
+  return (path) => {
+    const inOuterCheckout = outer && isWithin(outer, path) && !isWithin(root, path);
+    return (inOuterCheckout && !path.endsWith('/CLAUDE.local.md')) || Boolean(excludes?.ignores(path.slice(1)));
+  };
+}
+
+export const claude: Tool = {
+  id: 'claude',
+  name: 'Claude Code',
+  evidence: { how: 'run', version: '2.1.271, 2.1.358' },
+  home: { path: '~/.claude', variable: 'CLAUDE_CONFIG_DIR' },
+  detect: { commands: ['claude'], extensions: ['anthropic.claude-code'] },
+  editions: ['2.1.271', '2.1.358'],
+  reads,
+  imports,
+  strips: true,
+  bridges: [
+    { strategy: 'symlink', path: '.claude/CLAUDE.md' },
+    { strategy: 'symlink', path: 'CLAUDE.local.md' },
+    { strategy: 'symlink', path: 'CLAUDE.md' },
+    { strategy: 'import', path: 'CLAUDE.md' },
+    { strategy: 'import', path: '.claude/CLAUDE.md' },
+    { strategy: 'copy', path: '.claude/CLAUDE.md' },
+    { strategy: 'copy', path: 'CLAUDE.local.md' },
+    { strategy: 'symlink', path: 'rules/agentsync.md', only: 'user' },
+  ],
+  skills: { folders: ['.claude/skills'], links: true },
+  offer: {
+    file: 'settings.json',
+    key: ['pluginConfigs', 'agents-md@builtin', 'options', 'instructionFiles'],
+    benefit: 'load AGENTS.md even where there is a CLAUDE.md',
+    since: NATIVE_SINCE,
+    value: () => 'claude-md-and-agents-md',
+  },
+  adjust(situation): Partial<Behaviour> {
+    const { version = '0', root, env, settings } = situation;
+    const stateFile = env.CLAUDE_CONFIG_DIR ? '.claude.json' : '~/.claude.json';
+    return {
+      reads: READS_BY_MODE[modeOf(version, settings('settings.json'))],
+      imports: atLeast(version, '2.1.358') ? lenientImports : imports,
+      overlooks: overlooked(situation),
+      approvesImports: () =>
+        valueAt(settings(stateFile), 'projects', root, 'hasClaudeMdExternalIncludesApproved') === true,
+    };
+  },
+};

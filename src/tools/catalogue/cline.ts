@@ -1,0 +1,23 @@
+import { UNSCOPED } from '../rule-formats.ts';
+import type { Tool } from '../tool.ts';
+
+export const cline: Tool = {
+  id: 'cline',
+  name: 'Cline',
+  evidence: {
+    how: 'run',
+    version: 'CLI 3.0.76',
+    unknown: 'the editor extension; `paths:` is in its docs but not its loader',
+  },
+  home: { path: '~/.cline' },
+  detect: { commands: ['cline'], extensions: ['saoudrizwan.claude-dev'] },
+  reads: [
+    { names: ['~/.agents/AGENTS.md'], at: ['user'] },
+    { folder: 'rules', suffix: '.md', flat: true, format: UNSCOPED, at: ['user'] },
+    { names: ['AGENTS.md', '.clinerules'], at: ['start'] },
+    { folder: '.cline/rules', suffix: '.md', flat: true, format: UNSCOPED, at: ['start'], links: 'unknown' },
+    { folder: '.clinerules', suffix: '.md', flat: true, format: UNSCOPED, at: ['start'], links: 'unknown' },
+  ],
+  bridges: [{ strategy: 'symlink', path: 'AGENTS.md' }],
+  skills: { folders: ['.agents/skills'], links: false },
+};

@@ -1,0 +1,39 @@
+import { asStrings, valueAt } from '../../text/formats.ts';
+import { chain, child } from '../../text/paths.ts';
+import type { NamedRead } from '../schema.ts';
+import { type Behaviour, ROOT_TO_START, type Tool } from '../tool.ts';
+
+const personal: NamedRead = { names: ['AGENTS.override.md', 'AGENTS.md'], at: ['user'], pick: 'first' };
+const project: NamedRead = { ...personal, at: ROOT_TO_START };
+const cap = { size: 32_768, unit: 'bytes', per: 'total' } as const;
+
+export const codex: Tool = {
+  id: 'codex',
+  name: 'Codex',
+  evidence: { how: 'run', version: '0.177.4' },
+  home: { path: '~/.codex', variable: 'CODEX_HOME' },
+  detect: { commands: ['codex'], extensions: ['openai.chatgpt'] },
+  reads: [personal, project],
+  cap,
+  bridges: [
+    { strategy: 'symlink', path: 'AGENTS.override.md' },
+    { strategy: 'copy', path: 'AGENTS.override.md' },
+    { strategy: 'symlink', path: 'AGENTS.md', only: 'user' },
+  ],
+  skills: { folders: ['.agents/skills'], links: true },
+  adjust({ root, start, settings }): Partial<Behaviour> {
+    const user = settings('config.toml');
+    const trust = valueAt(user, 'projects', root, 'trust_level');
+    if (trust === 'untrusted') return { reads: [personal] };
+    const folders = trust === 'trusted' ? chain(root, start) : [];
+    const layers = [user, ...folders.map((folder) => settings(child(folder, '.codex/config.toml')))];
+    const setting = (key: string): unknown =>
+      layers.map((layer) => valueAt(layer, key)).findLast((value) => value !== undefined);
+    const size = setting('project_doc_max_bytes');
+    const fallbacks = asStrings(setting('project_doc_fallback_filenames')) ?? [];
+    return {
+      reads: [personal, { ...project, names: [...project.names, ...fallbacks] }],
+      cap: typeof size === 'number' ? { ...cap, size } : cap,
+    };
+  },
+};

@@ -1,0 +1,26 @@
+import type { RuleFormat } from '../schema.ts';
+import type { Tool } from '../tool.ts';
+
+const format: RuleFormat = {
+  globs: { key: 'globs', style: 'list' },
+  always: { alwaysApply: 'true' },
+  otherwise: 'always',
+};
+
+export const continueDev: Tool = {
+  id: 'continue',
+  name: 'Continue',
+  evidence: { how: 'source', version: 'IDE, 2026-06-18' },
+  home: { path: '~/.continue' },
+  detect: { commands: ['cn'], extensions: ['continue.continue'] },
+  reads: [
+    { folder: 'rules', suffix: '.md', format, at: ['user'], links: 'unknown' },
+    { names: ['AGENTS.md', '.continuerules'], at: ['root'] },
+    { folder: '.continue/rules', suffix: '.md', format, at: ['root'], links: 'unknown' },
+  ],
+  bridges: [
+    { strategy: 'symlink', path: 'AGENTS.md', only: 'root' },
+    { strategy: 'copy', path: 'rules/agentsync.md', only: 'user' },
+  ],
+  skills: { folders: ['.continue/skills', '.claude/skills'], links: false },
+};

@@ -1,0 +1,26 @@
+import { APPLY_TO } from '../rule-formats.ts';
+import type { Tool } from '../tool.ts';
+
+export const copilotIde: Tool = {
+  id: 'copilot-ide',
+  name: 'Copilot in JetBrains, Visual Studio and Xcode',
+  evidence: {
+    how: 'docs',
+    version: 'language server 1.583.0',
+    unknown: 'whether a plugin turns its AGENTS.md switch on; links',
+  },
+  detect: {
+    paths: [
+      '~/.local/share/JetBrains/*/github-copilot-intellij',
+      '~/Library/Application Support/JetBrains/*/plugins/github-copilot-intellij',
+    ],
+  },
+  reads: [
+    { names: ['.github/copilot-instructions.md'], at: ['root'] },
+    { folder: '.github/instructions', suffix: '.instructions.md', format: APPLY_TO, at: ['root'] },
+  ],
+  bridges: [
+    { strategy: 'symlink', path: '.github/copilot-instructions.md', only: 'root' },
+    { strategy: 'copy', path: '.github/copilot-instructions.md', only: 'root' },
+  ],
+};

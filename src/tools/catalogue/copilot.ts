@@ -1,0 +1,44 @@
+import { APPLY_TO, PATHS_LIST } from '../rule-formats.ts';
+import { ROOT_TO_START, type Tool } from '../tool.ts';
+
+const names = ['.github/copilot-instructions.md', 'AGENTS.md', 'CLAUDE.md'];
+
+export const copilot: Tool = {
+  id: 'copilot',
+  name: 'GitHub Copilot',
+  evidence: { how: 'run', version: 'CLI 1.0.102', unknown: 'VS Code chat is read in its docs only' },
+  home: { path: '~/.copilot', variable: 'COPILOT_HOME' },
+  detect: { commands: ['copilot'], extensions: ['github.copilot-chat'] },
+  reads: [
+    { names: ['copilot-instructions.md'], at: ['user'] },
+    { folder: 'instructions', suffix: '.instructions.md', format: APPLY_TO, at: ['user'] },
+    { names, at: ROOT_TO_START, dedupe: 'bytes', anyCase: true },
+    { names: ['.claude/CLAUDE.md'], at: ['between'], dedupe: 'bytes' },
+    { names: ['GEMINI.md'], at: ROOT_TO_START, dedupe: 'bytes', anyCase: true, literal: true },
+    { names: [...names, '.claude/CLAUDE.md'], at: ['below'], dedupe: 'file', anyCase: true },
+    { names: ['GEMINI.md'], at: ['below'], dedupe: 'file', anyCase: true, literal: true },
+    {
+      folder: '.github/instructions',
+      suffix: '.instructions.md',
+      format: APPLY_TO,
+      at: ['root', 'start'],
+      literal: true,
+    },
+    { folder: '.claude/rules', suffix: '.md', format: PATHS_LIST, at: ['root', 'start'], literal: true },
+  ],
+  imports: {
+    depth: 5,
+    within: 'repository',
+    base: 'link',
+    repeats: true,
+    inertIn: ['tilde-fence'],
+    trailingPunctuation: true,
+  },
+  bridges: [
+    { strategy: 'symlink', path: 'AGENTS.md' },
+    { strategy: 'symlink', path: '.github/copilot-instructions.md' },
+    { strategy: 'copy', path: '.github/copilot-instructions.md' },
+    { strategy: 'symlink', path: 'instructions/agentsync.instructions.md', only: 'user' },
+  ],
+  skills: { folders: ['.agents/skills', '.github/skills', '.claude/skills'], links: true },
+};

@@ -1,0 +1,21 @@
+import { ALWAYS_APPLY } from '../rule-formats.ts';
+import { type Tool, WHOLE_REPOSITORY } from '../tool.ts';
+
+export const cursor: Tool = {
+  id: 'cursor',
+  name: 'Cursor',
+  evidence: { how: 'source', version: 'SDK 1.5.3', unknown: 'whether the editor matches the SDK' },
+  home: { path: '~/.cursor' },
+  detect: { commands: ['cursor', 'cursor-agent'] },
+  reads: [
+    { names: ['.cursorrules'], at: ['root'] },
+    { folder: '.cursor/rules', suffix: '.mdc', format: ALWAYS_APPLY, at: WHOLE_REPOSITORY },
+    { names: ['AGENTS.md', 'CLAUDE.md', 'CLAUDE.local.md'], at: WHOLE_REPOSITORY, dedupe: 'words' },
+  ],
+  cap: { size: 102_400, unit: 'bytes', per: 'file' },
+  bridges: [
+    { strategy: 'symlink', path: 'AGENTS.md' },
+    { strategy: 'copy', path: 'AGENTS.md' },
+  ],
+  skills: { folders: ['.agents/skills', '.cursor/skills', '.claude/skills', '.codex/skills'], links: false },
+};

@@ -1,0 +1,28 @@
+import { ALWAYS_APPLY, TRIGGER } from '../rule-formats.ts';
+import type { Tool } from '../tool.ts';
+
+export const devin: Tool = {
+  id: 'devin',
+  name: 'Devin / Windsurf',
+  evidence: {
+    how: 'second-hand',
+    version: '2026-10',
+    unknown: 'links; imports; the cap may be as low as 15,000 bytes',
+  },
+  home: { path: '~/.config/devin' },
+  detect: { commands: ['devin', 'windsurf'], paths: ['~/.codeium/windsurf'] },
+  reads: [
+    { names: ['AGENTS.md', '~/.claude/CLAUDE.md'], at: ['user'], links: 'unknown' },
+    { names: ['AGENTS.md', 'AGENTS.local.md', 'AGENT.md', 'CLAUDE.md'], at: ['root', 'below'], links: 'unknown' },
+    { names: ['.windsurfrules'], at: ['root'], links: 'unknown' },
+    { folder: '.devin/rules', suffix: '.md', format: TRIGGER, at: ['root'], links: 'unknown' },
+    { folder: '.windsurf/rules', suffix: '.md', format: TRIGGER, at: ['root'], links: 'unknown' },
+    { folder: '.cursor/rules', suffix: '.mdc', format: ALWAYS_APPLY, at: ['root'], links: 'unknown' },
+  ],
+  cap: { size: 32_768, unit: 'bytes', per: 'file' },
+  bridges: [
+    { strategy: 'copy', path: 'AGENTS.md' },
+    { strategy: 'copy', path: 'AGENTS.md', only: 'user' },
+  ],
+  skills: { folders: ['.agents/skills'], links: false },
+};

@@ -1,0 +1,64 @@
+import { unique } from '../../text/collections.ts';
+import { asStrings, valueAt } from '../../text/formats.ts';
+import { child } from '../../text/paths.ts';
+import type { Candidate, NamedRead } from '../schema.ts';
+import { type Behaviour, type Tool, WHOLE_REPOSITORY } from '../tool.ts';
+
+const KEY = ['context', 'fileName'];
+
+function readsFor(own: string[] = [], project: string[] = own): NamedRead[] {
+  return [
+    { names: unique([...own, 'GEMINI.md']), at: ['user'], dedupe: 'file' },
+    { names: unique([...project, 'GEMINI.md']), at: WHOLE_REPOSITORY, dedupe: 'file' },
+  ];
+}
+
+const fileBridges: Candidate[] = [
+  { strategy: 'import', path: 'GEMINI.md', prefix: './' },
+  { strategy: 'symlink', path: 'GEMINI.md' },
+  { strategy: 'copy', path: 'GEMINI.md' },
+  { strategy: 'copy', path: '.gemini/agentsync.md', loader: 'GEMINI.md' },
+  { strategy: 'symlink', path: 'GEMINI.md', only: 'user' },
+];
+
+export const gemini: Tool = {
+  id: 'gemini',
+  name: 'Gemini CLI',
+  evidence: { how: 'run', version: '0.72.0' },
+  home: { path: '~/.gemini', variable: 'GEMINI_CLI_HOME', under: '.gemini' },
+  detect: { commands: ['gemini'] },
+  reads: readsFor(),
+  imports: {
+    depth: 5,
+    within: 'repository',
+    base: 'link',
+    repeats: true,
+    inertIn: ['bom'],
+    absolute: true,
+    mangles: true,
+  },
+  bridges: [
+    ...fileBridges,
+    {
+      strategy: 'config',
+      path: '.gemini/settings.json',
+      template: '{ "context": { "fileName": ["GEMINI.md", {source}] } }\n',
+      only: 'root',
+    },
+  ],
+  skills: { folders: ['.agents/skills', '.gemini/skills'], links: true },
+  offer: {
+    file: 'settings.json',
+    key: KEY,
+    benefit: 'load AGENTS.md as well as GEMINI.md',
+    value: (current) => unique([...(asStrings(current) ?? []), 'GEMINI.md', 'AGENTS.md']),
+  },
+  adjust({ start, settings }): Partial<Behaviour> {
+    const own = asStrings(valueAt(settings('settings.json'), ...KEY));
+    const names = asStrings(valueAt(settings(child(start, '.gemini/settings.json')), ...KEY)) ?? own;
+    if (!names) return {};
+    const reads = readsFor(own, names);
+    // A project's list would replace the user's.
+    return own ? { reads, bridges: fileBridges } : { reads };
+  },
+};

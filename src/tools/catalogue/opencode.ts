@@ -1,0 +1,39 @@
+import { asStrings, valueAt } from '../../text/formats.ts';
+import { child } from '../../text/paths.ts';
+import type { NamedRead } from '../schema.ts';
+import { type Behaviour, type Tool, WHOLE_REPOSITORY } from '../tool.ts';
+
+const personal: NamedRead = { names: ['AGENTS.md', '~/.claude/CLAUDE.md'], at: ['user'], pick: 'first' };
+const project: NamedRead = {
+  names: ['AGENTS.md', 'CLAUDE.md', 'CONTEXT.md'],
+  at: WHOLE_REPOSITORY,
+  pick: 'first-name',
+};
+
+export const opencode: Tool = {
+  id: 'opencode',
+  name: 'opencode',
+  evidence: { how: 'run', version: '1.19.5', unknown: 'patterns in its `instructions` setting are not followed' },
+  home: { path: '~/.config/opencode', variable: 'OPENCODE_CONFIG_DIR' },
+  detect: { commands: ['opencode'] },
+  variables: ['OPENCODE_DISABLE_CLAUDE_CODE'],
+  reads: [personal, project],
+  bridges: [
+    { strategy: 'symlink', path: 'AGENTS.md' },
+    { strategy: 'copy', path: 'AGENTS.md' },
+    { strategy: 'symlink', path: 'AGENTS.md', only: 'user' },
+  ],
+  skills: { folders: ['.agents/skills', '.opencode/skills', '.claude/skills'], links: true },
+  adjust({ root, git, env, settings }): Partial<Behaviour> {
+    const usable = (name: string): boolean => !(env.OPENCODE_DISABLE_CLAUDE_CODE && name.endsWith('CLAUDE.md'));
+    const configs = ['opencode.json', 'opencode.jsonc'].flatMap((name) => [name, child(root, name)]);
+    const extras = configs.flatMap((file) => asStrings(valueAt(settings(file), 'instructions')) ?? []);
+    return {
+      reads: [
+        { ...personal, names: personal.names.filter(usable) },
+        { ...project, names: project.names.filter(usable), at: git ? project.at : ['above', ...project.at] },
+        { names: extras, at: ['root'] },
+      ],
+    };
+  },
+};

@@ -1,0 +1,22 @@
+import { ROOT_TO_START, type Tool } from '../tool.ts';
+
+export const pi: Tool = {
+  id: 'pi',
+  name: 'Pi',
+  evidence: { how: 'source', version: '1.11.0' },
+  // Not by command: a program that prints digits has the same name.
+  home: { path: '~/.pi/agent' },
+  reads: [
+    {
+      names: ['AGENTS.override.md', 'AGENTS.md', 'AGENTS.MD', 'CLAUDE.md', 'CLAUDE.MD'],
+      at: ['user', 'above', ...ROOT_TO_START],
+      pick: 'first',
+    },
+  ],
+  bridges: [
+    { strategy: 'symlink', path: 'AGENTS.override.md' },
+    { strategy: 'copy', path: 'AGENTS.override.md' },
+    { strategy: 'symlink', path: 'AGENTS.md', only: 'user' },
+  ],
+  skills: { folders: ['.agents/skills'], links: false },
+};

@@ -1,0 +1,45 @@
+import { asStrings, valueAt } from '../../text/formats.ts';
+import { child } from '../../text/paths.ts';
+import { PATHS_LIST } from '../rule-formats.ts';
+import type { Read } from '../schema.ts';
+import { type Behaviour, ROOT_TO_START, type Tool } from '../tool.ts';
+
+const NAMES = ['QWEN.md', 'AGENTS.md'];
+
+function readsFor(own: string[], project: string[], git: boolean): Read[] {
+  return [
+    { names: own, at: ['user'], dedupe: 'file' },
+    { folder: 'rules', suffix: '.md', format: PATHS_LIST, at: ['user'] },
+    { names: project, at: [git ? 'parent' : 'above', ...ROOT_TO_START], dedupe: 'file' },
+    { names: ['.qwen/QWEN.local.md'], at: ['root'] },
+    { folder: '.qwen/rules', suffix: '.md', format: PATHS_LIST, at: ['root'] },
+  ];
+}
+
+export const qwen: Tool = {
+  id: 'qwen',
+  name: 'Qwen Code',
+  evidence: { how: 'run', version: '0.24.4' },
+  home: { path: '~/.qwen', variable: 'QWEN_HOME' },
+  detect: { commands: ['qwen'] },
+  reads: readsFor(NAMES, NAMES, true),
+  imports: {
+    depth: 5,
+    within: 'repository',
+    base: 'link',
+    repeats: true,
+    inertIn: ['tilde-fence', 'bom'],
+    absolute: true,
+  },
+  bridges: [
+    { strategy: 'symlink', path: 'QWEN.md' },
+    { strategy: 'copy', path: 'QWEN.md' },
+    { strategy: 'symlink', path: 'AGENTS.md', only: 'user' },
+  ],
+  skills: { folders: ['.qwen/skills'], links: false },
+  adjust({ start, git, settings }): Partial<Behaviour> {
+    const namesIn = (file: string): string[] | undefined => asStrings(valueAt(settings(file), 'context', 'fileName'));
+    const own = namesIn('settings.json') ?? NAMES;
+    return { reads: readsFor(own, namesIn(child(start, '.qwen/settings.json')) ?? own, git) };
+  },
+};

@@ -1,0 +1,16 @@
+import { type Tool, WHOLE_REPOSITORY } from '../tool.ts';
+
+export const vibe: Tool = {
+  id: 'vibe',
+  name: 'Mistral Vibe',
+  evidence: { how: 'source', version: '2026-07-01' },
+  home: { path: '~/.vibe' },
+  detect: { commands: ['vibe'] },
+  reads: [{ names: ['AGENTS.md'], at: ['user', ...WHOLE_REPOSITORY] }],
+  bridges: [
+    { strategy: 'symlink', path: 'AGENTS.md' },
+    { strategy: 'copy', path: 'AGENTS.md' },
+    { strategy: 'symlink', path: 'AGENTS.md', only: 'user' },
+  ],
+  skills: { folders: ['.agents/skills'], links: false },
+};

@@ -1,0 +1,33 @@
+import type { Tool } from '../tool.ts';
+
+export const zed: Tool = {
+  id: 'zed',
+  name: 'Zed',
+  evidence: { how: 'source', version: 'commit 0023f76' },
+  home: { path: '~/.config/zed' },
+  detect: { commands: ['zed', 'zeditor'] },
+  reads: [
+    { names: ['AGENTS.md'], at: ['user'] },
+    {
+      names: [
+        '.rules',
+        '.cursorrules',
+        '.windsurfrules',
+        '.clinerules',
+        '.github/copilot-instructions.md',
+        'AGENT.md',
+        'AGENTS.md',
+        'CLAUDE.md',
+        'GEMINI.md',
+      ],
+      at: ['root'],
+      pick: 'first',
+    },
+  ],
+  bridges: [
+    { strategy: 'symlink', path: '.rules', only: 'root' },
+    { strategy: 'copy', path: '.rules', only: 'root' },
+    { strategy: 'symlink', path: 'AGENTS.md', only: 'user' },
+  ],
+  skills: { folders: ['.agents/skills'], links: false },
+};
