@@ -1,0 +1,36 @@
+// Bridges that a team commits. They must come out the same on every machine, so the planner sees only what git shares.
+import { View } from '../model/view.ts';
+import { ABSENT, type Entry, type Files } from '../model/world.ts';
+import { type Choosing, chooseBridges } from './choose.ts';
+import { Judge } from './faults.ts';
+import type { Bridge } from './outcome.ts';
+import { shareRules } from './rules.ts';
+import { committedSlots } from './slots.ts';
+import type { Snapshot } from './snapshot.ts';
+import { findSources } from './sources.ts';
+
+/** `local` is the repository without our bridges, and with this pass's edits made. */
+export function committedBridges(snapshot: Snapshot, local: View): Bridge[] {
+  if (snapshot.team.length === 0) return [];
+  const files: Files = {
+    list: (folder) => local.list(folder),
+    entry(path): Entry {
+      const entry = local.entry(path);
+      return (entry.kind === 'file' || entry.kind === 'link') && snapshot.git.ignored(path) ? ABSENT : entry;
+    },
+  };
+  const view = new View({ files, root: snapshot.world.root, git: true });
+  const judge = new Judge(view, snapshot.team, snapshot.folders);
+  // A link does not survive a checkout on Windows.
+  const choosing: Choosing = {
+    snapshot,
+    judge,
+    isFree: committedSlots(snapshot, view),
+    symlinks: false,
+    bridges: new Map(),
+  };
+  const { sources } = findSources(snapshot, view);
+  chooseBridges(choosing, sources);
+  shareRules(choosing, sources);
+  return [...choosing.bridges.values()].map((bridge) => ({ ...bridge, committed: true }));
+}

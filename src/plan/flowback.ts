@@ -1,0 +1,85 @@
+// An edit of one of our copies flows back to the file it was copied from.
+import { originOf } from '../model/likeness.ts';
+import { type Mark, markOf } from '../model/marks.ts';
+import type { Doc, View } from '../model/view.ts';
+import type { Entry } from '../model/world.ts';
+import { digest } from '../text/digest.ts';
+import { ignoringFormat, splitFrontMatter } from '../text/markdown.ts';
+import { merge } from '../text/merge.ts';
+import { inside } from '../text/paths.ts';
+import { rewrite, textNow } from './edits.ts';
+import { type Change, type Problem, problem } from './outcome.ts';
+import { fixCommand } from './phrases.ts';
+import { copyOf } from './render.ts';
+import type { Snapshot } from './snapshot.ts';
+
+export interface Flowback {
+  edits: Change[];
+  /** Copies whose edit could not be merged. They are their editor's until the conflict is settled. */
+  conflicts: Map<string, Problem>;
+}
+
+/** The copy as we wrote it: from history, from git, or made again if the origin is as it was. */
+export function baseOf(
+  snapshot: Snapshot,
+  view: View,
+  path: string,
+  mark: Mark,
+  origin: Doc | undefined,
+): string | undefined {
+  const { header } = splitFrontMatter(mark.text);
+  const guesses = [
+    () => snapshot.recall(mark.hash),
+    () => origin && markOf(copyOf(snapshot, view, origin, path, { header }))?.text,
+    () => markOf({ kind: 'file', text: snapshot.git.committedText(path) ?? '' })?.text,
+  ];
+  for (const guess of guesses) {
+    const text = guess();
+    if (text !== undefined && digest(text) === mark.hash) return text;
+  }
+  return undefined;
+}
+
+function mergedInto(origin: string, base: string, edited: string): string | undefined {
+  const [ours, was, theirs] = [splitFrontMatter(origin), splitFrontMatter(base), splitFrontMatter(edited)];
+  // A header in another tool's format cannot go into the origin.
+  const header = theirs.header === was.header ? ours.header : ours.header === was.header ? theirs.header : undefined;
+  const body = merge(was.body, ours.body, theirs.body);
+  return header === undefined || !body?.trim() ? undefined : header + body;
+}
+
+export function flowBack(
+  snapshot: Snapshot,
+  view: View,
+  owned: ReadonlyMap<string, Entry>,
+  origins: () => readonly Doc[],
+): Flowback {
+  const { root } = view.world;
+  const flow: Flowback = { edits: [], conflicts: new Map() };
+  for (const [path, file] of owned) {
+    const mark = markOf(file);
+    if (file.kind !== 'file' || !mark || mark.intact) continue;
+    const from = originOf({ path, real: path, file });
+    const origin = origins().find((doc) => doc.path === from);
+    const base = baseOf(snapshot, view, path, mark, origin);
+    if (base !== undefined && ignoringFormat(base) === ignoringFormat(mark.text)) continue;
+
+    const [name, originName] = [inside(root, path), inside(root, from ?? path)];
+    const merged = origin && base !== undefined ? mergedInto(textNow(view, origin), base, mark.text) : undefined;
+    if (origin && merged !== undefined) {
+      flow.edits.push(...rewrite(view, origin.real, merged, 'merge', `its copy ${name} was edited`));
+      continue;
+    }
+    const cause = !origin
+      ? `${originName} is no longer a source`
+      : base === undefined
+        ? 'the text it started from is unknown'
+        : `the edit clashes with ${originName}`;
+    const remedy = `${fixCommand(root)} keeps both sides. Or move the edit yourself and delete ${name}.`;
+    flow.conflicts.set(
+      path,
+      problem('conflict', `The copy ${name} was edited, and ${cause}. Neither was changed.`, remedy, { path: name }),
+    );
+  }
+  return flow;
+}

@@ -1,0 +1,54 @@
+// The bridges that are on disk now, and the changes that turn them into the planned ones.
+import { isOurs, markOf } from '../model/marks.ts';
+import type { View } from '../model/view.ts';
+import { ABSENT, type Entry, sameEntry } from '../model/world.ts';
+import { child, nameOf, parentOf } from '../text/paths.ts';
+import { firstSegment, vocabularyOf } from '../tools/vocabulary.ts';
+import type { Bridge, Change } from './outcome.ts';
+import type { Snapshot } from './snapshot.ts';
+
+/** What is at `path` itself, provided that no link lies on the way to it. */
+export function directEntry(view: View, path: string): Entry {
+  const { entry, link } = view.resolve(parentOf(path));
+  if (entry.kind === 'unreadable') return entry;
+  return entry.kind === 'folder' && !link ? view.entry(path) : ABSENT;
+}
+
+export function findOwned(snapshot: Snapshot, view: View): Map<string, Entry> {
+  const { slots, ruleFolders } = vocabularyOf(snapshot.catalogue);
+  const inSlots = snapshot.folders.flatMap((folder) => {
+    const names = new Set(view.list(folder));
+    const isThere = (path: string): boolean => names.has(firstSegment(path));
+    const rules = ruleFolders
+      .filter((read) => isThere(read.folder))
+      .flatMap((read) => view.filesUnder(child(folder, read.folder), undefined, 1));
+    return [
+      ...slots.filter(isThere).map((slot) => child(folder, slot)),
+      ...rules.filter((path) => nameOf(path).startsWith('agentsync')),
+    ];
+  });
+  const entries = [...inSlots, ...snapshot.claimed].map((path) => [path, directEntry(view, path)] as const);
+  return new Map(entries.filter(([, entry]) => isOurs(entry)));
+}
+
+/** A bridge that only a formatter or git's line-end conversion has touched is left as it is. */
+function isCurrent(existing: Entry, wanted: Entry): boolean {
+  const [have, want] = [markOf(existing), markOf(wanted)];
+  if (!have || !want) return sameEntry(existing, wanted);
+  return have.hash === want.hash && have.source === want.source && have.strategy === want.strategy;
+}
+
+export function changesFor(owned: ReadonlyMap<string, Entry>, bridges: ReadonlyMap<string, Bridge>): Change[] {
+  const changes: Change[] = [];
+  for (const [path, before] of owned) {
+    const strategy = markOf(before)?.strategy ?? (before.kind === 'link' ? 'symlink' : 'copy');
+    if (!bridges.has(path))
+      changes.push({ action: 'remove', path, before, after: ABSENT, strategy, reason: 'no tool needs it' });
+  }
+  for (const { entry, folder: _, ...bridge } of bridges.values()) {
+    const before = owned.get(bridge.path);
+    if (before && isCurrent(before, entry)) continue;
+    changes.push({ ...bridge, action: before ? 'update' : 'create', before: before ?? ABSENT, after: entry });
+  }
+  return changes;
+}

@@ -1,0 +1,168 @@
+// Personal instructions: ~/.agents/AGENTS.md, loaded once by each tool from its own user-level location.
+import { behaviourOf, personalPath } from '../model/behaviour.ts';
+import { isOurs } from '../model/marks.ts';
+import { type Doc, View } from '../model/view.ts';
+import { ABSENT, type Entry } from '../model/world.ts';
+import { child, inside, nameOf, parentOf } from '../text/paths.ts';
+import type { Candidate } from '../tools/schema.ts';
+import { type Agent, editionsOf } from '../tools/tool.ts';
+import { compareFaults, type Fault, faultsIn, Judge } from './faults.ts';
+import { flowBack } from './flowback.ts';
+import { type Bridge, note, type Problem, problem } from './outcome.ts';
+import { changesFor } from './owned.ts';
+import { fixCommand } from './phrases.ts';
+import type { Plan } from './plan.ts';
+import { configOf, copyOf, linkTo } from './render.ts';
+import type { Snapshot } from './snapshot.ts';
+import type { Source } from './sources.ts';
+
+export const PERSONAL_SOURCE = '.agents/AGENTS.md';
+
+const USER_LEVEL = {};
+
+/** Where a user-level name really is, past any folder that a dotfiles manager has linked. */
+export function personalSlot(view: View, { tool }: Pick<Agent, 'tool'>, name: string): string | undefined {
+  const path = personalPath(view, tool, name);
+  if (path === undefined) return undefined;
+  const real = (each: string): string => {
+    const resolved = view.resolve(each, '/');
+    return resolved.entry.kind === 'folder' ? resolved.real : child(real(parentOf(each)), nameOf(each));
+  };
+  return child(real(parentOf(path)), nameOf(path));
+}
+
+export function personalSource(view: View): Source | undefined {
+  const { root } = view.world;
+  const doc = view.open(root, PERSONAL_SOURCE, '/');
+  return doc && !doc.opaque && !doc.file.bytes && doc.file.text.trim() !== ''
+    ? { folder: root, doc, imports: [] }
+    : undefined;
+}
+
+function faultsOf(judge: Judge, source: Source, agents: readonly Agent[] = judge.agents): Fault[] {
+  const faults = agents.flatMap((agent) =>
+    judge.loadsOn(agent, USER_LEVEL).flatMap((result) => faultsIn(result, agent, USER_LEVEL, source)),
+  );
+  return faults.filter(({ kind }) => kind === 'missing' || kind === 'repeated');
+}
+
+/** The person's own user-level files that the tools load. */
+export function personalFiles(judge: Judge): Doc[] {
+  const loaded = judge.agents.flatMap((agent) => judge.loadsOn(agent, USER_LEVEL).flatMap(({ files }) => files));
+  return loaded
+    .filter(
+      ({ doc, importedBy, scope }) => !importedBy && scope === 'always' && doc.link !== 'ours' && !isOurs(doc.file),
+    )
+    .map(({ doc }) => doc);
+}
+
+function entryFor(snapshot: Snapshot, view: View, candidate: Candidate, path: string, doc: Doc): Entry {
+  if (candidate.strategy === 'config') return configOf(path, doc.path, doc.path, candidate);
+  return candidate.strategy === 'symlink' && snapshot.preferences.symlinks
+    ? linkTo(path, doc.path)
+    : copyOf(snapshot, view, doc, path, { fence: '/' });
+}
+
+function bridgeFor(snapshot: Snapshot, judge: Judge, agent: Agent, source: Source): Bridge | undefined {
+  const { view } = judge;
+  const before = faultsOf(judge, source);
+  const others = (): number => personalFiles(judge).filter(({ real }) => real !== source.doc.real).length;
+  const othersBefore = others();
+  for (const candidate of behaviourOf(view, agent.tool, editionsOf(agent)[0], view.world.root).bridges) {
+    const path = candidate.only === 'user' ? personalSlot(view, agent, candidate.path) : undefined;
+    if (!path || view.entry(path).kind !== 'absent' || snapshot.git.unhideable(path)) continue;
+    const entry = entryFor(snapshot, view, candidate, path, source.doc);
+    // It must not take the place of a file that the tool falls back on.
+    const helps = view.supposing(
+      [[path, entry]],
+      () => compareFaults(faultsOf(judge, source), before) < 0 && others() >= othersBefore,
+    );
+    if (!helps) continue;
+    const strategy = candidate.strategy === 'config' ? 'config' : entry.kind === 'link' ? 'symlink' : 'copy';
+    return {
+      path,
+      entry,
+      strategy,
+      tool: agent.tool.id,
+      source: source.doc.path,
+      folder: source.folder,
+      reason: `it does not read ~/${PERSONAL_SOURCE}`,
+    };
+  }
+  return undefined;
+}
+
+function problemOf(root: string, { kind, agent: { tool }, load, via }: Fault): Problem {
+  const about = { path: PERSONAL_SOURCE, tools: [tool.id] };
+  const names = (files: readonly { doc: Doc }[]): string =>
+    files.map(({ doc }) => `~/${inside(root, doc.path)}`).join(' and ');
+  if (kind === 'repeated')
+    return problem(
+      'repeated',
+      `${tool.name} will load your personal instructions twice: through ${names(via)}.`,
+      'Remove one of them, unless another tool needs it.',
+      about,
+    );
+  if (!tool.bridges.some(({ only }) => only === 'user')) {
+    return note(
+      'no-personal-file',
+      `${tool.name} has no known file for personal instructions.`,
+      "Paste them into the tool's own settings.",
+      about,
+    );
+  }
+  const cause =
+    load.files.length > 0
+      ? `it loads your ${names(load.files)} instead`
+      : 'its place is taken, or lies in a git repository';
+  return problem('missing', `${tool.name} will not load ~/${PERSONAL_SOURCE}: ${cause}.`, fixCommand(root), about);
+}
+
+/** The snapshot's root is the home folder. With no agents, the plan removes every personal bridge. */
+export function planPersonal(snapshot: Snapshot): Plan {
+  const view = new View(snapshot.world);
+  const slots = snapshot.catalogue.flatMap((tool) =>
+    tool.bridges.flatMap(({ only, path }) => (only === 'user' && personalSlot(view, { tool }, path)) || []),
+  );
+  const owned = new Map(
+    [...slots, ...snapshot.claimed]
+      .map((path) => [path, view.entry(path)] as const)
+      .filter(([, entry]) => isOurs(entry)),
+  );
+  const unchanged = { view, sources: [], bridges: [], changes: [], twins: new Map() };
+  const raw = view.open(view.world.root, PERSONAL_SOURCE, '/');
+  if (raw?.opaque || raw?.file.bytes) {
+    const unreadable = problem('unreadable', `~/${PERSONAL_SOURCE} is not a readable UTF-8 file.`, 'Make it one.', {
+      path: PERSONAL_SOURCE,
+    });
+    return { ...unchanged, kept: [...owned.keys()], problems: [unreadable] };
+  }
+
+  for (const path of owned.keys()) view.set(path, ABSENT);
+  const { edits, conflicts } = flowBack(snapshot, view, owned, () => (raw ? [raw] : []));
+  for (const path of conflicts.keys()) {
+    owned.delete(path);
+    view.set(path, undefined);
+  }
+
+  const source = personalSource(view);
+  const judge = new Judge(view, snapshot.agents, []);
+  const bridges = new Map<string, Bridge>();
+  for (const agent of source ? snapshot.agents : []) {
+    const misses =
+      source && agent.pin !== 'native' && faultsOf(judge, source, [agent]).some(({ kind }) => kind === 'missing');
+    const bridge = misses ? bridgeFor(snapshot, judge, agent, source) : undefined;
+    if (!bridge) continue;
+    view.set(bridge.path, bridge.entry);
+    bridges.set(bridge.path, bridge);
+  }
+  const faults = source ? snapshot.agents.flatMap((agent) => faultsOf(judge, source, [agent]).slice(0, 1)) : [];
+  return {
+    ...unchanged,
+    sources: source ? [source] : [],
+    bridges: [...bridges.values()],
+    kept: [],
+    changes: [...edits, ...changesFor(owned, bridges)],
+    problems: [...conflicts.values(), ...faults.map((fault) => problemOf(view.world.root, fault))],
+  };
+}

@@ -1,0 +1,149 @@
+// The planner: from a snapshot to the changes that set it right, and the problems that no change of ours can.
+import { markOf } from '../model/marks.ts';
+import { type Doc, View } from '../model/view.ts';
+import { ABSENT, type Entry } from '../model/world.ts';
+import { chain, inside, parentOf } from '../text/paths.ts';
+import { shellWord } from '../text/words.ts';
+import { type Choosing, chooseBridges } from './choose.ts';
+import { committedBridges } from './committed.ts';
+import { brokenLinks, brokenSettings, diagnoseSource } from './diagnose.ts';
+import { Judge } from './faults.ts';
+import { flowBack } from './flowback.ts';
+import { generatorOf } from './generators.ts';
+import { type Bridge, type Change, note, type Problem, problem } from './outcome.ts';
+import { changesFor, findOwned } from './owned.ts';
+import { fixCommand } from './phrases.ts';
+import { findRules, shareRules } from './rules.ts';
+import { ownedSkills, shareSkills } from './skills.ts';
+import { hiddenSlots } from './slots.ts';
+import type { Snapshot } from './snapshot.ts';
+import { findSources, type Source } from './sources.ts';
+import { mirrorTwins } from './twins.ts';
+
+export interface Plan {
+  /** The repository once the changes are made. */
+  view: View;
+  sources: readonly Source[];
+  bridges: readonly Bridge[];
+  /** Bridges that stay as they are, because their source cannot be read. */
+  kept: readonly string[];
+  /** Edits of people's files come first: a copy is rewritten only once its edit is safe in the source. */
+  changes: readonly Change[];
+  problems: readonly Problem[];
+  /** The text that each twin shares with its source. */
+  twins: ReadonlyMap<string, string>;
+}
+
+function committedByAccident(root: string, path: string): Problem {
+  const name = inside(root, path);
+  const remedy = `git -C ${shellWord(root)} rm --cached -- ${shellWord(name)}`;
+  return problem(
+    'committed-bridge',
+    `${name} is a bridge of agentsync's that was added to git, so it is no longer kept current.`,
+    remedy,
+    { path: name },
+  );
+}
+
+/** Takes our bridges out of the view, so that they are planned afresh, and rescues what people wrote in them. */
+function takeBack(
+  snapshot: Snapshot,
+  view: View,
+): { owned: Map<string, Entry>; kept: string[]; edits: Change[]; problems: Problem[] } {
+  const { root } = view.world;
+  const owned = new Map([...findOwned(snapshot, view), ...ownedSkills(snapshot, view)]);
+  const problems: Problem[] = [];
+  const leave = (path: string): void => {
+    owned.delete(path);
+    view.set(path, undefined);
+  };
+  for (const [path, entry] of owned) {
+    const tracked = snapshot.git.tracked(path);
+    if (!tracked || (snapshot.team.length > 0 && markOf(entry))) view.set(path, ABSENT);
+    else {
+      leave(path);
+      problems.push(committedByAccident(root, path));
+    }
+  }
+
+  const { sources, frozen } = findSources(snapshot, view);
+  const folderOf = (path: string): string | undefined =>
+    chain(root, parentOf(path)).findLast((folder) => snapshot.folders.includes(folder));
+  const kept = frozen.size > 0 ? [...owned.keys()].filter((path) => frozen.has(folderOf(path) ?? root)) : [];
+  kept.forEach(leave);
+
+  const origins = (): Doc[] => [...sources, ...findRules(snapshot, view, sources)].map(({ doc }) => doc);
+  const { edits, conflicts } = flowBack(snapshot, view, owned, origins);
+  [...conflicts.keys()].forEach(leave);
+  return { owned, kept, edits, problems: [...problems, ...conflicts.values()] };
+}
+
+/** The plan that removes every hidden bridge. */
+export function planWithdrawal(snapshot: Snapshot, reason: string): Plan {
+  const view = new View(snapshot.world);
+  const { owned, kept, edits, problems } = takeBack(snapshot, view);
+  for (const path of kept) owned.set(path, view.entry(path));
+  const isDisposable = ({ path, before }: Change): boolean =>
+    !snapshot.git.tracked(path) && !(kept.includes(path) && markOf(before)?.intact === false);
+  const removals = changesFor(owned, new Map())
+    .filter(isDisposable)
+    .map((change) => ({ ...change, reason }));
+  return { view, sources: [], bridges: [], kept: [], changes: [...edits, ...removals], problems, twins: new Map() };
+}
+
+export function planRepository(snapshot: Snapshot): Plan {
+  const view = new View(snapshot.world);
+  const { root } = view.world;
+  const generator = generatorOf(view);
+  if (generator) {
+    const message = `${generator.name} generates this repository's instruction files, so agentsync leaves it alone.`;
+    const withdrawal = planWithdrawal(snapshot, `${generator.name} generates this repository`);
+    return {
+      ...withdrawal,
+      problems: [...withdrawal.problems, note('generated', message, `${fixCommand(root)} moves it to AGENTS.md.`)],
+    };
+  }
+
+  const taken = takeBack(snapshot, view);
+  const twins = mirrorTwins(snapshot, view, findSources(snapshot, view).sources);
+  const found = findSources(snapshot, view);
+  const { sources } = found;
+
+  const bridges = new Map(committedBridges(snapshot, view).map((bridge) => [bridge.path, bridge]));
+  for (const { path, entry } of bridges.values()) view.set(path, entry);
+  const judge = new Judge(view, snapshot.agents, snapshot.folders);
+  const choosing: Choosing = {
+    snapshot,
+    judge,
+    isFree: hiddenSlots(snapshot, view),
+    symlinks: snapshot.preferences.symlinks,
+    bridges,
+  };
+  chooseBridges(choosing, sources);
+  const faults = sources.flatMap((source) => diagnoseSource(snapshot, judge, source));
+  const settings = brokenSettings(judge);
+  const unshared = snapshot.preferences.rules ? shareRules(choosing, sources) : [];
+  const skills = snapshot.preferences.skills ? shareSkills(choosing) : [];
+
+  const bridging = changesFor(taken.owned, bridges).map((change) =>
+    snapshot.git.tracked(change.path) ? { ...change, committed: true } : change,
+  );
+  return {
+    view,
+    sources,
+    bridges: [...bridges.values()],
+    kept: taken.kept,
+    changes: [...taken.edits, ...twins.edits, ...bridging],
+    problems: [
+      ...taken.problems,
+      ...found.problems,
+      ...faults,
+      ...twins.problems,
+      ...brokenLinks(snapshot, view),
+      ...settings,
+      ...unshared,
+      ...skills,
+    ],
+    twins: twins.shared,
+  };
+}

@@ -1,0 +1,147 @@
+// Carries a rule written for one tool to the others with the same scope, and a nested source to the tools that have
+// scoped rules but no nesting. A copy that any tool would load twice, or more widely, is not made.
+import { ruleScope, rulesIn } from '../model/find.ts';
+import { carries, linesOf, resembles } from '../model/likeness.ts';
+import { markOf } from '../model/marks.ts';
+import { headerFor, type Scope, sameScope, scopeOf } from '../model/scope.ts';
+import type { Doc, View } from '../model/view.ts';
+import { groupBy } from '../text/collections.ts';
+import { digest } from '../text/digest.ts';
+import { child, inside } from '../text/paths.ts';
+import { count, listed } from '../text/words.ts';
+import type { RuleRead } from '../tools/schema.ts';
+import type { Agent } from '../tools/tool.ts';
+import { isRuleRead, vocabularyOf } from '../tools/vocabulary.ts';
+import type { Choosing } from './choose.ts';
+import { note, type Problem } from './outcome.ts';
+import { copyOf } from './render.ts';
+import type { Snapshot } from './snapshot.ts';
+import { isPlaceholder, type Source } from './sources.ts';
+
+export interface Rule {
+  doc: Doc;
+  scope: Scope;
+}
+
+/** A rule folder and every enabled tool that reads it. */
+type Outlet = [Reader, ...Reader[]];
+
+interface Reader {
+  agent: Agent;
+  read: RuleRead;
+}
+
+const POINTER_LENGTH = 400;
+
+export function findRules(snapshot: Snapshot, view: View, sources: readonly Source[]): Rule[] {
+  const spokenFor = new Set(sources.flatMap(({ doc, imports }) => [doc, ...imports]).map((doc) => doc.real));
+  const folders = groupBy(vocabularyOf(snapshot.catalogue).ruleFolders, (read) => read.folder);
+  return [...folders.values()].flatMap(([read]) =>
+    rulesIn(view, child(view.world.root, read.folder), read)
+      .filter((doc) => !doc.opaque && !doc.file.bytes && !markOf(doc.file) && !spokenFor.has(doc.real))
+      .filter((doc) => linesOf(doc.file).size > 0 && !isPlaceholder(snapshot, doc))
+      .map((doc) => ({ doc, scope: ruleScope(doc.file, read.format) })),
+  );
+}
+
+function outletsOf(agents: readonly Agent[]): Outlet[] {
+  const readers = agents.flatMap((agent) =>
+    agent.tool.reads
+      .filter(isRuleRead)
+      .filter((read) => read.at.includes('root') || read.at.includes('start'))
+      .map((read) => ({ agent, read })),
+  );
+  const outlets = [...groupBy(readers, ({ read }) => read.folder).values()];
+  return outlets.filter((outlet) => !outlet.some(({ read }) => read.closed)).sort((a, b) => b.length - a.length);
+}
+
+function copyName(root: string, { path }: Doc, { folder, suffix }: RuleRead, unique: boolean): string {
+  const origin = inside(root, path);
+  const words = origin.replace(/(\.instructions)?\.\w+$/, '').replace(/\/(rules|instructions|steering)\//, '/');
+  const slug = words
+    .replace(/[^\p{L}\p{N}]+/gu, '-')
+    .replace(/^-|-$/g, '')
+    .slice(-60);
+  return child(root, `${folder}/agentsync-${slug}${unique ? `-${digest(origin).slice(0, 6)}` : ''}${suffix || '.md'}`);
+}
+
+/** Places copies of one rule, adding to `served` the tools that get it. */
+function spread(
+  choosing: Choosing,
+  outlets: readonly Outlet[],
+  { doc, scope }: Rule,
+  served: Set<Agent>,
+  reason: string,
+): void {
+  const { snapshot, judge, bridges, isFree } = choosing;
+  const { view } = judge;
+  const { root } = view.world;
+  if (snapshot.git.ignored(doc.real)) return;
+  for (const outlet of outlets) {
+    const [{ agent, read }] = outlet;
+    const header = headerFor(scope, read.format);
+    if (header === undefined || outlet.every((reader) => reader.agent.pin === 'native')) continue;
+    if (outlet.some((reader) => served.has(reader.agent) || !sameScope(scopeOf(header, reader.read.format), scope)))
+      continue;
+    const path = [false, true].map((unique) => copyName(root, doc, read, unique)).find(isFree);
+    if (!path) continue;
+    const entry = copyOf(snapshot, view, doc, path, { header });
+    view.set(path, entry);
+    bridges.set(path, { path, entry, strategy: 'copy', tool: agent.tool.id, source: doc.path, folder: root, reason });
+    for (const reader of outlet) served.add(reader.agent);
+  }
+}
+
+function spreadNested(choosing: Choosing, outlets: readonly Outlet[], sources: readonly Source[]): void {
+  const { judge } = choosing;
+  const { root } = judge.view.world;
+  const readers = new Set(outlets.flat().map(({ agent }) => agent));
+  if ([...readers].every(({ tool }) => tool.reads.some((read) => read.at.includes('below')))) return;
+  const nested = sources.filter(({ folder }) => folder !== root);
+  const withReach = nested.map(({ folder, doc }) => {
+    const loads = (agent: Agent): boolean =>
+      [{ start: folder }, { start: root, touched: folder }].some((visit) =>
+        judge.loadsOn(agent, visit).some(({ files }) => files.some((loaded) => carries(loaded, doc, folder))),
+      );
+    return { folder, doc, served: new Set([...readers].filter(loads)) };
+  });
+  for (const { folder, doc, served } of withReach) {
+    const glob = `${inside(root, folder).replace(/[^\p{L}\p{N}_./@+ -]/gu, '?')}/**`;
+    spread(choosing, outlets, { doc, scope: [glob] }, served, 'it reads scoped rules, but no nested files');
+  }
+}
+
+function unservedNote(root: string, unserved: readonly { rule: Rule; agents: Agent[] }[]): Problem[] {
+  const groups = groupBy(unserved, ({ agents }) => agents.map(({ tool }) => tool.id).join());
+  return [...groups.values()].map((group) => {
+    const [{ agents }] = group;
+    const paths = group.map(({ rule }) => inside(root, rule.doc.path));
+    const names = listed(agents.map(({ tool }) => tool.name));
+    const message = `${names} cannot be given ${count(paths.length, 'rule')} once and with the same scope: ${listed(paths, 3)}.`;
+    const remedy = 'Put what every tool must know in an AGENTS.md, in the folder it applies to.';
+    return note('rule-not-shared', message, remedy, { path: paths[0], tools: agents.map(({ tool }) => tool.id) });
+  });
+}
+
+export function shareRules(choosing: Choosing, sources: readonly Source[]): Problem[] {
+  const { snapshot, judge } = choosing;
+  const { root } = judge.view.world;
+  const outlets = outletsOf(judge.agents);
+  const isPointer = ({ doc: { file }, scope }: Rule): boolean =>
+    scope === 'always' && file.text.length < POINTER_LENGTH && /\b(AGENTS|CLAUDE)\.md/.test(file.text);
+  const rules = findRules(snapshot, judge.view, sources).filter((rule) => !isPointer(rule));
+  const loadedBy = (agent: Agent): Doc[] =>
+    judge.loadsOn(agent, { start: root }).flatMap(({ files }) => files.map(({ doc }) => doc));
+  const known = new Map(rules.length > 0 ? judge.agents.map((agent) => [agent, loadedBy(agent)]) : []);
+
+  spreadNested(choosing, outlets, sources);
+  const unserved = rules.flatMap((rule) => {
+    const has = (agent: Agent): boolean => Boolean(known.get(agent)?.some((doc) => resembles(doc.file, rule.doc.file)));
+    const served = new Set(judge.agents.filter(has));
+    spread(choosing, outlets, rule, served, `it does not read ${inside(root, rule.doc.path)}`);
+    for (const agent of served) if (!has(agent)) known.get(agent)?.push(rule.doc);
+    const agents = judge.agents.filter((agent) => !served.has(agent));
+    return agents.length > 0 ? [{ rule, agents }] : [];
+  });
+  return unservedNote(root, unserved);
+}

@@ -1,0 +1,22 @@
+// Where a bridge may go.
+import type { View } from '../model/view.ts';
+import { chain, parentOf } from '../text/paths.ts';
+import type { Snapshot } from './snapshot.ts';
+
+/** Whether a bridge may be planned at a path. */
+export type SlotTest = (path: string) => boolean;
+
+/** Nothing is there, and the way to it holds only real folders: we never write through a link. */
+export function isVacant(view: View, path: string): boolean {
+  const folders = chain(view.world.root, parentOf(path));
+  const isPassable = (folder: string): boolean => ['folder', 'absent'].includes(view.entry(folder).kind);
+  return folders.every(isPassable) && view.entry(path).kind === 'absent';
+}
+
+export function hiddenSlots({ git }: Snapshot, view: View): SlotTest {
+  return (path) => isVacant(view, path) && !git.tracked(path) && !git.unhideable(path);
+}
+
+export function committedSlots({ git }: Snapshot, view: View): SlotTest {
+  return (path) => isVacant(view, path) && !git.ignored(path) && git.tracked(path) !== 'link';
+}

@@ -1,0 +1,106 @@
+// A twin is a person's own file with the same text as the source. An uncommitted edit of either goes to the other.
+import { resembles } from '../model/likeness.ts';
+import { markOf } from '../model/marks.ts';
+import type { Doc, View } from '../model/view.ts';
+import { merge } from '../text/merge.ts';
+import { inside } from '../text/paths.ts';
+import { rewrite, textNow } from './edits.ts';
+import { type Change, type Problem, problem } from './outcome.ts';
+import { fixCommand } from './phrases.ts';
+import type { Snapshot } from './snapshot.ts';
+import { isPlaceholder, type Source, sourceNamesIn } from './sources.ts';
+
+export interface Mirroring {
+  edits: Change[];
+  /** The text that each twin shares with its source, or last did. */
+  shared: Map<string, string>;
+  problems: Problem[];
+}
+
+/** The person's other instruction files in the source's folder. */
+export function siblingsOf(snapshot: Snapshot, view: View, { folder, doc }: Source): Doc[] {
+  return sourceNamesIn(view, folder)
+    .flatMap((name) => view.open(folder, name) ?? [])
+    .filter((other) => !other.link && !other.opaque && !other.file.bytes && other.real !== doc.real)
+    .filter((other) => !markOf(other.file) && !isPlaceholder(snapshot, other));
+}
+
+/** What both last said, unless their difference came from git rather than from an edit. */
+function commonText({ git, twins, recall }: Snapshot, view: View, source: Doc, twin: Doc): string | undefined {
+  const [committedSource, committedTwin] = [git.committedText(source.real), git.committedText(twin.real)];
+  const hash = twins[twin.real];
+  const remembered = hash === undefined ? undefined : recall(hash);
+  if (committedSource === committedTwin) {
+    // Remembered text from another branch would make this branch's commits look like edits.
+    const texts = [textNow(view, source), textNow(view, twin)];
+    return remembered !== undefined && (committedSource === undefined || texts.includes(remembered))
+      ? remembered
+      : committedSource;
+  }
+  const cameFromGit = (doc: Doc, committed: string | undefined): boolean =>
+    textNow(view, doc) === committed && committed !== remembered;
+  return cameFromGit(source, committedSource) || cameFromGit(twin, committedTwin) ? undefined : remembered;
+}
+
+function mirror(snapshot: Snapshot, view: View, source: Doc, twins: readonly Doc[], result: Mirroring): Set<Doc> {
+  const { root } = view.world;
+  const started = textNow(view, source);
+  const clashing = new Set<Doc>();
+  const following: Doc[] = [];
+  let text = started;
+  for (const twin of twins) {
+    const own = textNow(view, twin);
+    const base = own === started ? own : commonText(snapshot, view, source, twin);
+    if (base === undefined || base.trim() === '') continue;
+    // An empty file is more likely half saved than meant.
+    const merged = own.trim() === '' ? undefined : merge(base, text, own);
+    result.shared.set(twin.real, base);
+    if (merged === undefined) clashing.add(twin);
+    else following.push(twin);
+    text = merged ?? text;
+  }
+  if (!snapshot.preferences.mirrorTwins && following.some((twin) => textNow(view, twin) !== started)) return clashing;
+  result.edits.push(...rewrite(view, source.real, text, 'mirror', 'its twin was edited'));
+  for (const twin of following) {
+    result.edits.push(...rewrite(view, twin.real, text, 'mirror', `it is a twin of ${inside(root, source.path)}`));
+    result.shared.set(twin.real, text);
+  }
+  return clashing;
+}
+
+export function mirrorTwins(snapshot: Snapshot, view: View, sources: readonly Source[]): Mirroring {
+  const { root } = view.world;
+  const result: Mirroring = { edits: [], shared: new Map(), problems: [] };
+  for (const source of sources) {
+    const siblings = siblingsOf(snapshot, view, source);
+    // Private text must not flow into a file that git shares.
+    const twins = siblings.filter((twin) => !snapshot.git.ignored(twin.real) && !snapshot.git.ignored(source.doc.real));
+    const clashing = twins.length > 0 ? mirror(snapshot, view, source.doc, twins, result) : undefined;
+
+    for (const sibling of siblings) {
+      if (textNow(view, sibling) === textNow(view, source.doc)) continue;
+      const [name, sourceName] = [inside(root, sibling.path), inside(root, source.doc.path)];
+      const remedy = `${fixCommand(root)} merges them into one.`;
+      if (clashing?.has(sibling)) {
+        result.problems.push(
+          problem(
+            'conflict',
+            `${name} and its twin ${sourceName} were edited in ways that clash. Neither was changed.`,
+            remedy,
+            { path: name },
+          ),
+        );
+      } else if (sibling.real in snapshot.twins || resembles(sibling.file, source.doc.file)) {
+        result.problems.push(
+          problem(
+            'drifted',
+            `${name} is a copy of ${sourceName} that has drifted, so tools that load both repeat most of it.`,
+            remedy,
+            { path: name },
+          ),
+        );
+      }
+    }
+  }
+  return result;
+}
