@@ -1,0 +1,43 @@
+// A stamp is a number that changes whenever a file, or a folder's list of names, does.
+import { lstatSync, type Stats } from 'node:fs';
+
+export type Stamps = Map<string, number>;
+
+const NOT_THERE = 0;
+/** Matches any folder, for one whose contents do not matter. */
+export const ANY_FOLDER = 1;
+/** Matches nothing. */
+export const UNSETTLED = -1;
+
+const QUIET = { throwIfNoEntry: false } as const;
+
+function mix({ ctimeMs, mtimeMs, ino, size }: Stats): number {
+  const rest =
+    (Math.imul(ino, 0x9e3779b1) ^ Math.imul(size, 0x85ebca6b) ^ Math.imul(mtimeMs % 2 ** 31, 0xc2b2ae35)) >>> 12;
+  return (Math.round(ctimeMs * 1000) % 2 ** 32) * 2 ** 20 + rest + 2;
+}
+
+/** To be taken before reading. A second change within the clock tick of the first would leave the same times. */
+export function stampOf(stats: Stats | undefined): number {
+  if (!stats) return NOT_THERE;
+  const tick = stats.ctimeMs % 1000 === 0 ? 2100 : 30;
+  return Math.abs(Date.now() - stats.ctimeMs) < tick ? UNSETTLED : mix(stats);
+}
+
+export function stampAt(path: string): number {
+  try {
+    return stampOf(lstatSync(path, QUIET));
+  } catch {
+    return UNSETTLED;
+  }
+}
+
+export function holds(path: string, stamp: number): boolean {
+  try {
+    const stats = lstatSync(path, QUIET);
+    if (!stats) return stamp === NOT_THERE;
+    return stamp === ANY_FOLDER ? stats.isDirectory() : stamp === mix(stats);
+  } catch {
+    return false;
+  }
+}

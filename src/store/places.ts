@@ -1,0 +1,22 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { isAbsolute, join } from 'node:path';
+
+export interface Places {
+  home: string;
+  settingsFile: string;
+  state: string;
+}
+
+export function currentPlaces(): Places {
+  const home = existsSync(homedir()) ? realpathSync.native(homedir()) : homedir();
+  const base = (variable: string, fallback: string): string => {
+    const value = process.env[variable];
+    return value && isAbsolute(value) ? value : join(home, fallback);
+  };
+  return {
+    home,
+    settingsFile: join(base('XDG_CONFIG_HOME', '.config'), 'agentsync/config.json'),
+    state: join(base('XDG_STATE_HOME', '.local/state'), 'agentsync'),
+  };
+}

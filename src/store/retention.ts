@@ -1,0 +1,25 @@
+import { existsSync, rmSync, statSync } from 'node:fs';
+import { pruneHistory } from './history.ts';
+import { pruneLog } from './log.ts';
+import type { Places } from './places.ts';
+import { allRecords, recordFile } from './records.ts';
+import { pathsIn } from './state-files.ts';
+
+const DAY_MS = 86_400_000;
+
+export function pruneState(places: Places, historyDays: number): void {
+  const cutoff = Date.now() - historyDays * DAY_MS;
+  const removeIfOld = (path: string): void => {
+    if ((statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) < cutoff) rmSync(path, { force: true });
+  };
+  for (const { root } of allRecords(places)) if (!existsSync(root)) removeIfOld(recordFile(places, root));
+  pathsIn(`${places.state}/cache`).forEach(removeIfOld);
+  pruneLog(places, cutoff);
+
+  // The current version of a source stays, however old, so that overwriting it can still be undone.
+  const versions = allRecords(places).flatMap(({ sources, twins }) => [
+    ...Object.values(sources),
+    ...Object.values(twins),
+  ]);
+  pruneHistory(places, cutoff, new Set(versions.map((version) => version?.split(':').at(-1) ?? '')));
+}

@@ -1,0 +1,67 @@
+// Passes over every project under some folders.
+import { existsSync, realpathSync } from 'node:fs';
+import { problem } from '../plan/outcome.ts';
+import { type Project, projectAt, realFolder, rootOf } from '../repo/project.ts';
+import { expandHome, isWithin } from '../text/paths.ts';
+import { shellWord } from '../text/words.ts';
+import { type PassOptions, runPass } from './pass.ts';
+import { blankReport, type Report } from './report.ts';
+import type { Session } from './session.ts';
+
+export interface Territory {
+  roots: readonly string[];
+  /** Whether the user-level files are part of it. */
+  personal: boolean;
+  /** False leaves out the worktrees that lie elsewhere. */
+  worktrees?: boolean;
+  except?: readonly string[];
+}
+
+export function personalProject({ places }: Pick<Session, 'places'>): Project {
+  return { root: places.home, kind: 'personal' };
+}
+
+/** A workspace that is not there stays in the list, to be reported: its disk may only be unplugged. */
+export function configuredRoots({ places, settings }: Session): string[] {
+  const folders = settings.workspaces.map((workspace) => expandHome(places.home, workspace));
+  return folders.map((folder) => (existsSync(folder) ? rootOf(places, realpathSync.native(folder)) : folder));
+}
+
+/** The folders named; by default every workspace, or with none the current repository. */
+export function territoryOf(session: Session, named: readonly string[]): Territory {
+  const { places } = session;
+  const rootsOf = (folders: readonly string[]): string[] =>
+    folders.map((folder) => rootOf(places, realFolder(places, folder)));
+  if (named.length > 0) return { roots: rootsOf(named), personal: rootsOf(named).includes(places.home) };
+  const configured = configuredRoots(session);
+  return { roots: configured.length > 0 ? configured : rootsOf(['.']), personal: true };
+}
+
+export function absentReport(root: string): Report {
+  const remedy = `Plug its disk back in, or: agentsync remove ${shellWord(root)}`;
+  return blankReport({ root, kind: 'workspace' }, 'unreadable', [
+    problem('unavailable', 'The folder is not there.', remedy),
+  ]);
+}
+
+/** Parents come before what is inside them, since a tool also loads the files above a repository. */
+export function* passOver(
+  session: Session,
+  { roots, personal, worktrees = true, except = [] }: Territory,
+  options: PassOptions,
+): Generator<Report> {
+  if (personal) yield runPass(session, personalProject(session), options);
+  const queue = new Set(roots.toSorted());
+  for (const root of queue) {
+    if (except.some((folder) => isWithin(folder, root))) continue;
+    if (roots.includes(root) && !existsSync(root)) {
+      yield absentReport(root);
+      continue;
+    }
+    const report = runPass(session, projectAt(session.places, root), options);
+    for (const nested of report.nested) if (worktrees || isWithin(root, nested)) queue.add(nested);
+    for (const other of report.disturbed)
+      runPass(session, projectAt(session.places, other), { mode: 'sync', trigger: options.trigger });
+    yield report;
+  }
+}

@@ -1,0 +1,85 @@
+import type { Change, Problem } from '../plan/outcome.ts';
+import type { Project } from '../repo/project.ts';
+import { inside } from '../text/paths.ts';
+
+export interface ChangeSummary extends Pick<Change, 'action' | 'path' | 'tool' | 'strategy' | 'reason' | 'committed'> {
+  /** Its id in the log, once it has been made. */
+  id?: string;
+}
+
+/** The outcome of one pass over one project. */
+export interface Report {
+  path: string;
+  kind: Project['kind'];
+  state: 'synced' | 'pending' | 'attention' | 'busy' | 'cleaned' | 'disabled' | 'empty' | 'unreadable';
+  problems: Problem[];
+  sources: number;
+  bridges: number;
+  /** Made, or in a dry run only planned. Paths are relative to the project. */
+  changes: ChangeSummary[];
+  /** The projects found inside it, and its worktrees. */
+  nested: string[];
+  /** Other worktrees whose bridges this pass has uncovered. */
+  disturbed: string[];
+  /** The files the answer was read from, and the folders where one would matter. */
+  watch: { files: string[]; folders: string[]; gitDir?: string };
+}
+
+export function blankReport({ root, kind }: Project, state: Report['state'], problems: Problem[] = []): Report {
+  return {
+    path: root,
+    kind,
+    state,
+    problems,
+    sources: 0,
+    bridges: 0,
+    changes: [],
+    nested: [],
+    disturbed: [],
+    watch: { files: [], folders: [] },
+  };
+}
+
+export function summaryOf(
+  root: string,
+  { action, path, tool, strategy, reason, committed }: Change,
+  id?: string,
+): ChangeSummary {
+  return { id, action, path: inside(root, path), tool, strategy, reason, committed };
+}
+
+export function hasFailed({ problems }: Report): boolean {
+  return problems.some(({ code }) => code === 'write-failed');
+}
+
+export function needsAttention({ problems }: Pick<Report, 'problems'>): boolean {
+  return problems.some(({ severity }) => severity === 'problem');
+}
+
+/** A workspace is only a way to the projects, and having no personal instructions is not news. */
+export function isWorthShowing({ kind, state, problems, changes }: Report): boolean {
+  return (
+    kind === 'git' ||
+    kind === 'plain' ||
+    problems.length + changes.length > 0 ||
+    (kind === 'personal' && state === 'synced')
+  );
+}
+
+/** What `status` shows of a report. */
+export interface RepositoryStatus extends Pick<Report, 'path' | 'kind' | 'state' | 'problems' | 'sources' | 'bridges'> {
+  /** Changes that the next sync will make. */
+  pending: number;
+}
+
+export function statusOf({ path, kind, state, problems, sources, bridges, changes }: Report): RepositoryStatus {
+  return {
+    path,
+    kind,
+    state,
+    problems,
+    sources,
+    bridges,
+    pending: changes.filter(({ id }) => id === undefined).length,
+  };
+}

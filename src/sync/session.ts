@@ -1,0 +1,80 @@
+// What holds for every repository in one run: the settings, and the tools to serve.
+import { ENTRY_FILE } from '../installation.ts';
+import { stampAt } from '../repo/stamps.ts';
+import { type Machine, surveyMachine, versionsSeen } from '../store/detection.ts';
+import { currentPlaces, type Places } from '../store/places.ts';
+import { agentsNamed, catalogueOf, readSettings, type Settings } from '../store/settings.ts';
+import { digest } from '../text/digest.ts';
+import { CORE_TOOLS } from '../tools/index.ts';
+import type { Agent, Tool } from '../tools/tool.ts';
+
+export interface Session {
+  places: Places;
+  settings: Settings;
+  catalogue: readonly Tool[];
+  machine: Machine;
+  agents: readonly Agent[];
+  /** `core` when no tool has ever been detected. */
+  toolsFrom: 'environment' | 'settings' | 'detection' | 'core';
+  /** Changes whenever anything here would change a plan. */
+  fingerprint: string;
+}
+
+export interface SessionOptions {
+  /** Leaves the state folder untouched. */
+  readOnly?: boolean;
+  /** The service's environment lacks what the user's shell has. */
+  asDaemon?: boolean;
+  /** Used in place of the settings file. */
+  settings?: Settings;
+}
+
+function chooseAgents(
+  catalogue: readonly Tool[],
+  machine: Machine,
+  named: readonly Agent[] | undefined,
+  settings: Settings,
+): Agent[] {
+  const detected = (tool: Tool): string[] | undefined => versionsSeen(machine, tool);
+  if (named)
+    return named.map((agent) =>
+      agent.versions.length > 0 ? agent : { ...agent, versions: detected(agent.tool) ?? [] },
+    );
+  const always = [...settings.customTools, ...(Object.keys(machine.tools).length === 0 ? CORE_TOOLS : [])].map(
+    ({ id }) => id,
+  );
+  return catalogue.flatMap((tool) => {
+    const versions = detected(tool) ?? (always.includes(tool.id) ? [] : undefined);
+    return versions ? [{ tool, versions }] : [];
+  });
+}
+
+export function openSession(options: SessionOptions = {}): Session {
+  const places = currentPlaces();
+  const settings = options.settings ?? readSettings(places.settingsFile);
+  const catalogue = catalogueOf(settings);
+  const fromEnvironment = process.env.AGENTSYNC_TOOLS?.split(',').filter((entry) => entry.trim() !== '');
+  const entries = fromEnvironment?.length ? fromEnvironment : settings.tools;
+  const named = entries && agentsNamed(catalogue, entries, 'AGENTSYNC_TOOLS');
+  const lookForTools = !named || named.some(({ tool, versions }) => tool.editions && versions.length === 0);
+  const machine = surveyMachine(places, catalogue, {
+    fromShell: !options.asDaemon,
+    lookForTools,
+    save: !options.readOnly,
+  });
+
+  const agents = chooseAgents(catalogue, machine, named, settings).map((agent) => ({
+    ...agent,
+    pin: settings.strategies[agent.tool.id],
+  }));
+  const unnamed = Object.keys(machine.tools).length === 0 ? 'core' : 'detection';
+  const toolsFrom = !named ? unnamed : entries === fromEnvironment ? 'environment' : 'settings';
+  const decisive = [
+    stampAt(ENTRY_FILE),
+    places.home,
+    { ...settings, workspaces: [] },
+    machine.env,
+    agents.map(({ tool, versions }) => [tool.id, versions]),
+  ];
+  return { places, settings, catalogue, machine, agents, toolsFrom, fingerprint: digest(JSON.stringify(decisive)) };
+}

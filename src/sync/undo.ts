@@ -1,0 +1,119 @@
+// Takes back a change, or the whole step it was part of.
+import { isOurs, markOf } from '../model/marks.ts';
+import { type Change, editsUsersFile } from '../plan/outcome.ts';
+import { readEntry } from '../repo/disk.ts';
+import { operationIn } from '../repo/git-layout.ts';
+import { type Project, projectAt } from '../repo/project.ts';
+import { recall, versionOf } from '../store/history.ts';
+import { entriesBackwards, type LogEntry } from '../store/log.ts';
+import { writeRecord } from '../store/records.ts';
+import { groupBy, unique } from '../text/collections.ts';
+import { Refusal } from '../text/errors.ts';
+import { inside } from '../text/paths.ts';
+import { siteOf } from './apply.ts';
+import { personalProject } from './fleet.ts';
+import { setLines } from './hiding.ts';
+import { Journal } from './journal.ts';
+import { absoluteIn, observe } from './observe.ts';
+import { passUnderLock, withProjectLock } from './pass.ts';
+import { type Report, summaryOf } from './report.ts';
+import type { Session } from './session.ts';
+
+/** Other processes may log between the entries of one step, but not for this long. */
+const LONGEST_STEP_MS = 10 * 60_000;
+
+function isUndoable({ action }: LogEntry): boolean {
+  return action !== 'see' && action !== 'release';
+}
+
+export function entryWithId(session: Pick<Session, 'places'>, id: string): LogEntry {
+  for (const entry of entriesBackwards(session.places, `"id":${JSON.stringify(id)}`)) return entry;
+  throw new Refusal(`There is no change ${id} in the log. \`agentsync log\` lists them.`);
+}
+
+function latestEntry({ places }: Session, repo: string | undefined): LogEntry {
+  for (const entry of entriesBackwards(places, repo && `"repo":${JSON.stringify(repo)}`))
+    if (isUndoable(entry)) return entry;
+  throw new Refusal(`There is nothing to undo${repo ? ` in ${repo}` : ''}.`, 1);
+}
+
+/** Newest first. When a step edited a person's files, its bridges only followed, and will follow again. */
+function stepOf({ places }: Session, { step, time }: LogEntry): LogEntry[] {
+  const entries: LogEntry[] = [];
+  for (const entry of entriesBackwards(places)) {
+    if (Date.parse(time) - Date.parse(entry.time) > LONGEST_STEP_MS) break;
+    if (entry.step === step && isUndoable(entry)) entries.push(entry);
+  }
+  const ours = entries.filter((entry) => editsUsersFile(entry) && entry.action !== 'edit');
+  return [ours, entries.filter(editsUsersFile), entries].find((each) => each.length > 0) ?? [];
+}
+
+function reversalOf({ places }: Session, entries: [LogEntry, ...LogEntry[]]): Change[] {
+  const [newest, oldest = newest] = [entries[0], entries.at(-1)];
+  const path = absoluteIn(newest.repo, newest.path);
+  const before = readEntry(path);
+  const after = recall(places, oldest.before);
+  if (!after) throw new Refusal(`The earlier version of ${newest.path} has been pruned from history.`, 1);
+  if (before.kind !== 'unreadable' && versionOf(before) === oldest.before) return [];
+  const isPlainBridge = isOurs(before) && markOf(before)?.intact !== false;
+  if (versionOf(before) !== newest.after && !(isPlainBridge && editsUsersFile(newest))) {
+    throw new Refusal(
+      `${path} has changed since, so undoing would lose newer edits. \`agentsync log ${newest.id}\` shows the change.`,
+      1,
+    );
+  }
+  const { tool, strategy } = newest;
+  return [
+    {
+      action: 'undo',
+      path,
+      before,
+      after,
+      tool: tool ?? undefined,
+      strategy: strategy ?? undefined,
+      reason: `undoes ${newest.id}`,
+    },
+  ];
+}
+
+function reverse(session: Session, project: Project, entries: readonly LogEntry[]): Report {
+  const observation = observe(session, project);
+  const { record, checkout, snapshot } = observation;
+  const operation = checkout && operationIn(checkout.layout);
+  if (operation) throw new Refusal(`Git is in the middle of ${operation.name} in ${project.root}. Finish it first.`, 1);
+  const changes = [...groupBy(entries, ({ path }) => path).values()].flatMap((ofPath) => reversalOf(session, ofPath));
+  if (changes.length === 0) throw new Refusal('That change is already undone.', 1);
+
+  const nameOf = ({ path }: Change): string => inside(project.root, path);
+  const bridges = changes.filter(({ after, path }) => isOurs(after) && !snapshot.git.tracked(path));
+  if (checkout) setLines(checkout, [...checkout.exclude.paths, ...bridges.map(nameOf)]);
+  const journal = new Journal(session.places, project.root, 'undo');
+  const undone = changes.map((change) => summaryOf(project.root, change, journal.make(siteOf(observation), change)));
+
+  // Only what the daemon would do again is held; a restored source is followed like any edit.
+  const redone = entries
+    .filter(({ action, strategy }) => action === 'mirror' || strategy !== null)
+    .map(({ path }) => path);
+  record.held = unique([...record.held, ...redone]);
+  for (const change of changes) {
+    delete record.twins[nameOf(change)];
+    if (nameOf(change) in record.sources) record.sources[nameOf(change)] = versionOf(change.after);
+  }
+  writeRecord(session.places, record);
+  const report = passUnderLock(session, project, { mode: 'sync', trigger: 'undo' }, journal);
+  return { ...report, changes: [...undone, ...report.changes] };
+}
+
+/** Without an id, the latest step in `repo`, or anywhere. */
+export function undo(session: Session, id: string | undefined, repo: string | undefined): Report {
+  const entry = id === undefined ? latestEntry(session, repo) : entryWithId(session, id);
+  if (!isUndoable(entry))
+    throw new Refusal(
+      `${entry.id} only records a version of ${entry.path}; \`agentsync log ${entry.id}\` shows it.`,
+      1,
+    );
+  const entries = id === undefined || entry.action === 'fix' ? stepOf(session, entry) : [entry];
+  const project = entry.repo === session.places.home ? personalProject(session) : projectAt(session.places, entry.repo);
+  const asProject: Project = project.kind === 'workspace' ? { ...project, kind: 'plain' } : project;
+  return withProjectLock(session, asProject, () => reverse(session, asProject, entries));
+}
