@@ -1,0 +1,72 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { currentPlaces } from '../../store/places.ts';
+import { DEFAULTS, parseJson, readSettings } from '../../store/settings.ts';
+import { openSettings } from '../../store/settings-editor.ts';
+import { Refusal } from '../../text/errors.ts';
+import { valueAt } from '../../text/formats.ts';
+import { didYouMean } from '../../text/words.ts';
+import { paint, print, printJson } from '../output.ts';
+
+const KEYS = ['tools', ...Object.keys(DEFAULTS)];
+
+function defaultOf(key: string): unknown {
+  const [name = ''] = key.split('.');
+  if (!KEYS.includes(name))
+    throw new Refusal(
+      `"${name}" is not a setting.${didYouMean(name, KEYS) || ` The settings are ${KEYS.join(', ')}.`}`,
+    );
+  return valueAt({ tools: [], ...DEFAULTS }, ...key.split('.'));
+}
+
+/** JSON is taken as it is; a list may also be written with commas. */
+function valueFor(key: string, written: string): unknown {
+  const isList = Array.isArray(defaultOf(key));
+  if (isList ? written.startsWith('[') : /^(\{|true$|false$|-?\d+$)/.test(written))
+    return parseJson(`The value for "${key}"`, written);
+  if (!isList) return written;
+  const items = written
+    .split(',')
+    .map((item) => item.trim())
+    .filter(Boolean);
+  return key === 'workspaces' ? items.map((item) => (item.startsWith('~') ? item : resolve(item))) : items;
+}
+
+export function get(key: string | undefined, { json }: { json?: boolean }): number {
+  const settings = readSettings(currentPlaces().settingsFile);
+  if (key !== undefined) defaultOf(key);
+  const value = key === undefined ? settings : valueAt(settings, ...key.split('.'));
+  if (json || (value !== undefined && typeof value !== 'string')) printJson(value ?? null);
+  else print(paint(undefined, value ?? '(not set)'));
+  return 0;
+}
+
+export function set(key: string, written: string): number {
+  openSettings(currentPlaces().settingsFile).set(key, valueFor(key, written));
+  return 0;
+}
+
+export function unset(key: string): number {
+  defaultOf(key);
+  openSettings(currentPlaces().settingsFile).delete(key);
+  return 0;
+}
+
+export function path({ json }: { json?: boolean }): number {
+  const { settingsFile } = currentPlaces();
+  if (json) printJson({ path: settingsFile });
+  else print(paint(undefined, settingsFile));
+  return 0;
+}
+
+export function edit(): number {
+  const { settingsFile } = currentPlaces();
+  if (!existsSync(settingsFile)) openSettings(settingsFile).set('workspaces', []);
+  const editor = process.env.VISUAL || process.env.EDITOR || 'vi';
+  // Through a shell, as git does, because an editor setting may carry arguments.
+  const { status } = spawnSync('/bin/sh', ['-c', `${editor} "$1"`, editor, settingsFile], { stdio: 'inherit' });
+  if (status !== 0) throw new Refusal(`${editor} failed. Set EDITOR, or open ${settingsFile} yourself.`, 1);
+  readSettings(settingsFile);
+  return 0;
+}

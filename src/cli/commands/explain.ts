@@ -1,0 +1,144 @@
+import { load, receivedText } from '../../model/load.ts';
+import { View } from '../../model/view.ts';
+import { type Explanation, explainAgent, type Verdict } from '../../plan/explanation.ts';
+import { type Project, projectAt, realFolder, rootOf } from '../../repo/project.ts';
+import { versionsSeen } from '../../store/detection.ts';
+import { agentsNamed } from '../../store/settings.ts';
+import { observe } from '../../sync/observe.ts';
+import { planFor } from '../../sync/pass.ts';
+import { openSession, type Session } from '../../sync/session.ts';
+import { groupBy } from '../../text/collections.ts';
+import { causeOf, Refusal } from '../../text/errors.ts';
+import { tidy } from '../../text/markdown.ts';
+import { inside } from '../../text/paths.ts';
+import { printableText } from '../../text/terminal.ts';
+import { count, listed, withCommas } from '../../text/words.ts';
+import { type Agent, editionsOf } from '../../tools/tool.ts';
+import { type Colour, paint, paragraph, print, printJson, shortPath, width, writeOut } from '../output.ts';
+import { problemLines, toolsLine } from '../reports.ts';
+
+interface ExplainOptions {
+  tool?: string;
+  print?: boolean;
+  json?: boolean;
+}
+
+const VERDICTS: Record<Verdict, [string, Colour]> = {
+  once: ['✓ once', 'green'],
+  missing: ['✗ missing', 'red'],
+  repeated: ['✗ repeated', 'red'],
+  cut: ['✗ cut', 'yellow'],
+  nothing: ['· nothing', 'dim'],
+};
+const VERDICT_WIDTH = 12;
+const STRATEGY_WIDTH = 9;
+const MAX_NAME_WIDTH = 26;
+const NARROWEST_DETAIL = 28;
+
+function agentFor(session: Session, entry: string): Agent[] {
+  return agentsNamed(session.catalogue, [entry], '--tool').map(({ tool, versions }) => {
+    const enabled = session.agents.find((agent) => agent.tool === tool);
+    return {
+      ...enabled,
+      tool,
+      versions: versions.length > 0 ? versions : (enabled?.versions ?? versionsSeen(session.machine, tool) ?? []),
+    };
+  });
+}
+
+function fileInWords(home: string, { path, target, importedBy, cutAt }: Explanation['files'][number]): string {
+  const link = target ? ` → ${shortPath(home, target)}` : '';
+  return `${importedBy ? '@' : ''}${shortPath(home, path)}${link}${cutAt === undefined ? '' : ` (cut at ${withCommas(cutAt)})`}`;
+}
+
+function titleOf({ name, versions }: Explanation): string {
+  return [name, ...versions].join(' ');
+}
+
+function explanationLines(home: string, explanation: Explanation, nameWidth: number): string[] {
+  const { id, verdict, strategy = '', files, misses, bridges, pinned } = explanation;
+  const [words, colour] = VERDICTS[verdict];
+  const head = `  ${paint('bold', titleOf(explanation).padEnd(nameWidth))}${paint(colour, words.padEnd(VERDICT_WIDTH))}${strategy.padEnd(STRATEGY_WIDTH)}`;
+  const wide = 2 + nameWidth + VERDICT_WIDTH + STRATEGY_WIDTH;
+  const fits = width() - wide >= NARROWEST_DETAIL && titleOf(explanation).length < nameWidth;
+  const indent = width() - wide >= NARROWEST_DETAIL ? wide : 4;
+
+  const always = files.filter(({ scope }) => scope === 'always').map((file) => fileInWords(home, file));
+  const waiting = files.length - always.length;
+  const loads =
+    [...always, ...(waiting > 0 ? [`${count(waiting, 'rule')} when they apply`] : [])].join(', ') || 'no file';
+  const reasons = [...groupBy(bridges, ({ pending, tool }) => `${pending} ${tool}`).values()].flatMap((group) => {
+    const [{ pending, tool, strategy: how, reason }] = group;
+    const paths = listed(
+      group.map(({ path }) => path),
+      3,
+    );
+    if (tool !== id) return `${paths} is there for ${tool}`;
+    return pending ? `sync will write ${paths} (${how}): ${reason}` : `because ${reason}`;
+  });
+  const remarks = [
+    ...(misses.length > 0 ? [`does not get ${listed(misses)}`] : []),
+    ...reasons,
+    ...(pinned ? [`pinned to ${pinned}`] : []),
+  ];
+  return [
+    ...(fits ? paragraph(loads, indent, undefined, head) : [head, ...paragraph(loads, indent)]),
+    ...remarks.flatMap((remark) => paragraph(remark, indent, 'dim')),
+  ];
+}
+
+function observeOrRefuse(session: Session, project: Project): ReturnType<typeof observe> {
+  try {
+    return observe(session, project, { readOnly: true });
+  } catch (error) {
+    throw error instanceof Refusal ? error : new Refusal(`${project.root} cannot be read: ${causeOf(error)}.`, 1);
+  }
+}
+
+export function explain(folder: string | undefined, options: ExplainOptions): number {
+  const session = openSession({ readOnly: true });
+  const { places } = session;
+  const start = realFolder(places, folder ?? '.');
+  const project = projectAt(places, rootOf(places, start));
+  const agents = options.tool === undefined ? session.agents : agentFor(session, options.tool);
+  const observation = observeOrRefuse(session, project);
+  const now = new View(observation.snapshot.world);
+
+  if (options.print) {
+    const [agent, another] = agents;
+    if (!agent || another) throw new Refusal('--print shows what one tool receives. Name it with --tool.');
+    const result = load(now, agent.tool, editionsOf(agent).at(-1), { start });
+    const texts = result.files
+      .filter(({ scope }) => scope === 'always')
+      .map((loaded) => ({ path: loaded.doc.path, text: receivedText(result, loaded) }));
+    if (options.json) printJson({ tool: agent.tool.id, files: texts });
+    else writeOut(texts.map(({ text }) => printableText(tidy(text))).join('\n'));
+    return 0;
+  }
+
+  const plan = planFor(observation);
+  const tools = agents.map((agent) => explainAgent(now, plan, agent, start));
+  const problems = plan.problems.filter(
+    (each) => !options.tool || !each.tools || each.tools.includes(tools[0]?.id ?? ''),
+  );
+  const sources = plan.sources.map(({ doc }) => inside(project.root, doc.path));
+  if (options.json) {
+    printJson({ repo: project.root, start: inside(project.root, start), sources, tools, problems });
+    return 0;
+  }
+  const nameWidth = Math.min(MAX_NAME_WIDTH, Math.max(...tools.map((each) => titleOf(each).length))) + 2;
+  const where = start === project.root ? '' : paint('dim', `  started in ${inside(project.root, start)}`);
+  print(
+    paint('bold', shortPath(places.home, project.root)) + where,
+    ...paragraph(
+      sources.length > 0
+        ? `${sources.length > 1 ? 'Sources' : 'Source'}: ${listed(sources, 6)}`
+        : 'No source to bridge here.',
+    ),
+    '',
+    ...tools.flatMap((each) => explanationLines(places.home, each, nameWidth)),
+    ...(problems.length > 0 ? ['', ...problems.flatMap(problemLines)] : []),
+    ...(session.toolsFrom === 'core' && !options.tool ? ['', ...paragraph(toolsLine(session), 0, 'dim')] : []),
+  );
+  return 0;
+}

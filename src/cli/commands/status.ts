@@ -1,0 +1,149 @@
+import { type Answer, ask } from '../../daemon/control.ts';
+import { VERSION } from '../../installation.ts';
+import { type Problem, problem } from '../../plan/outcome.ts';
+import { projectAt } from '../../repo/project.ts';
+import { isPaused } from '../../store/pause.ts';
+import { currentPlaces, type Places } from '../../store/places.ts';
+import { DEFAULTS } from '../../store/settings.ts';
+import { configuredRoots, passOver, type Territory, territoryOf } from '../../sync/fleet.ts';
+import { isWorthShowing, needsAttention, type RepositoryStatus, statusOf } from '../../sync/report.ts';
+import { openSession, type Session } from '../../sync/session.ts';
+import { groupBy } from '../../text/collections.ts';
+import { Refusal } from '../../text/errors.ts';
+import { count } from '../../text/words.ts';
+import { healthOf } from '../health.ts';
+import { paint, paragraph, print, printJson } from '../output.ts';
+import { problemLines, repositories, titleOf, toolsLine } from '../reports.ts';
+
+const MAX_REPOSITORIES = 15;
+const MAX_NOTED_REPOSITORIES = 2;
+
+const STATE_WORDS: Record<RepositoryStatus['state'], string> = {
+  attention: 'with problems',
+  unreadable: 'unreadable',
+  pending: 'waiting for a sync',
+  busy: 'waiting for git',
+  synced: 'in sync',
+  cleaned: 'cleaned',
+  disabled: 'opted out',
+  empty: 'with no instruction file',
+};
+
+function tolerantSession(): { session: Session; settingsError?: string } {
+  try {
+    return { session: openSession({ readOnly: true }) };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return { session: openSession({ readOnly: true, settings: DEFAULTS }), settingsError: error.message };
+  }
+}
+
+function repositoriesFor(
+  session: Session,
+  answer: Answer,
+  folder: string | undefined,
+  settingsAreValid: boolean,
+): RepositoryStatus[] {
+  const preview = (territory: Territory): RepositoryStatus[] =>
+    settingsAreValid
+      ? [...passOver(session, territory, { mode: 'preview', trigger: 'status' })].filter(isWorthShowing).map(statusOf)
+      : [];
+  if (folder !== undefined) return preview(territoryOf(session, [folder]));
+  if (typeof answer === 'object')
+    return [
+      ...answer.repos,
+      ...preview({ roots: configuredRoots(session).filter((root) => !answer.roots.includes(root)), personal: false }),
+    ];
+  const territory = territoryOf(session, []);
+  // Unasked, we do not walk a home folder just because that is where the shell is.
+  const isProject =
+    session.settings.workspaces.length > 0 ||
+    territory.roots.every((root) => projectAt(session.places, root).kind !== 'workspace');
+  return preview(isProject ? territory : { roots: [], personal: true });
+}
+
+function findingLines({ home }: Places, repos: readonly RepositoryStatus[], all: boolean): string[] {
+  const troubled = repos.filter(needsAttention);
+  const noted = repos.filter((repo) => repo.problems.length > 0 && !needsAttention(repo));
+  const shown = all
+    ? [...troubled, ...noted]
+    : [...troubled.slice(0, MAX_REPOSITORIES), ...noted.slice(0, MAX_NOTED_REPOSITORIES)];
+  const hidden = troubled.length + noted.length - shown.length;
+  return [
+    ...shown.flatMap((repo) => [
+      '',
+      titleOf(home, repo),
+      ...repo.problems.toSorted((a, b) => b.severity.localeCompare(a.severity)).flatMap(problemLines),
+    ]),
+    ...(hidden > 0 ? ['', paint('dim', `${hidden} more with problems or notes: agentsync status --all`)] : []),
+  ];
+}
+
+function summaryLine(repos: readonly RepositoryStatus[]): string {
+  const projects = repos.filter(({ kind }) => kind === 'git' || kind === 'plain');
+  if (projects.length === 0) return 'No repositories yet: `agentsync setup` finds them, or `agentsync add DIR`.';
+  const byState = groupBy(projects, ({ state }) => state);
+  const parts = Object.entries(STATE_WORDS).flatMap(([state, words]) => {
+    const amount = byState.get(state as RepositoryStatus['state'])?.length;
+    return amount ? `${amount} ${words}` : [];
+  });
+  return `${repositories(projects)}: ${parts.join(', ')}. ${count(
+    projects.reduce((sum, { bridges }) => sum + bridges, 0),
+    'bridge',
+  )}.`;
+}
+
+export async function status(
+  folder: string | undefined,
+  { json, all }: { json?: boolean; all?: boolean },
+): Promise<number> {
+  const places = currentPlaces();
+  const answer = await ask(places, 'status');
+  const { session, settingsError } = tolerantSession();
+  const daemon = typeof answer === 'object' ? answer : undefined;
+  const paused = isPaused(places);
+  const health = await healthOf(places, answer);
+  const problems: Problem[] = [
+    ...health.problems,
+    ...(paused ? [problem('paused', 'agentsync is paused, so it writes nothing.', 'agentsync resume')] : []),
+    ...(settingsError
+      ? [
+          problem(
+            'settings',
+            settingsError,
+            `agentsync config edit${daemon ? ' (the daemon keeps its last good settings until then)' : ''}`,
+          ),
+        ]
+      : []),
+  ];
+  const repos = repositoriesFor(session, answer, folder, !settingsError);
+  const agents =
+    daemon && folder === undefined
+      ? session.catalogue
+          .filter(({ id }) => daemon.tools.includes(id))
+          .map((tool) => session.agents.find((agent) => agent.tool === tool) ?? { tool, versions: [] })
+      : session.agents;
+  const toolsFrom = agents.length === session.agents.length ? session.toolsFrom : 'environment';
+
+  if (json) {
+    const { pid = null, ready = false, version = null, startedAt = null } = daemon ?? {};
+    printJson({
+      version: VERSION,
+      daemon: { running: answer !== 'absent', ready, pid, version, startedAt, paused, state: health.state, problems },
+      tools: agents.map(({ tool }) => tool.id),
+      toolsFrom,
+      repos,
+    });
+  } else {
+    print(
+      `${paint(problems.length === 0 ? 'green' : 'yellow', '●')} ${paint(undefined, health.headline)}`,
+      ...problems.flatMap(problemLines),
+      ...findingLines(places, repos, Boolean(all) || folder !== undefined),
+      '',
+      ...(settingsError && !daemon
+        ? []
+        : [...paragraph(summaryLine(repos)), ...paragraph(toolsLine({ agents, toolsFrom }), 0, 'dim')]),
+    );
+  }
+  return settingsError && !daemon ? 2 : 0;
+}

@@ -1,0 +1,20 @@
+#!/usr/bin/env node
+import { CommanderError } from 'commander';
+import { causeOf, codeOf, Refusal } from '../text/errors.ts';
+import { printError } from './output.ts';
+import { createProgram } from './program.ts';
+
+function exitCodeFor(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+  const { path } = error as NodeJS.ErrnoException;
+  if (error instanceof Refusal) printError(error.message);
+  else if (codeOf(error) && path) printError(`${path}: ${causeOf(error)}.`);
+  else throw error;
+  return error instanceof Refusal ? error.exitCode : 1;
+}
+
+createProgram()
+  .parseAsync()
+  .catch((error: unknown) => {
+    process.exitCode = exitCodeFor(error);
+  });

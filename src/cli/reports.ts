@@ -1,0 +1,108 @@
+// How passes and their problems look in a terminal.
+import type { Problem } from '../plan/outcome.ts';
+import {
+  type ChangeSummary,
+  hasFailed,
+  isWorthShowing,
+  needsAttention,
+  type Report,
+  statusOf,
+} from '../sync/report.ts';
+import type { Session } from '../sync/session.ts';
+import { count, listed } from '../text/words.ts';
+import { type Colour, paint, paragraph, print, printJson, shortPath } from './output.ts';
+
+const MAX_DETAILED = 10;
+
+const SIGNS: Record<ChangeSummary['action'], [string, Colour]> = {
+  create: ['+', 'green'],
+  update: ['~', 'cyan'],
+  remove: ['-', 'red'],
+  merge: ['<', 'yellow'],
+  mirror: ['=', 'yellow'],
+  fix: ['*', 'yellow'],
+  undo: ['<', 'yellow'],
+};
+
+export function titleOf(home: string, { path, kind }: Pick<Report, 'path' | 'kind'>): string {
+  return paint('bold', kind === 'personal' ? 'Personal instructions' : shortPath(home, path));
+}
+
+export function problemLines({ severity, message, remedy }: Problem): string[] {
+  const sign = severity === 'problem' ? paint('red', '  ✗ ') : paint('dim', '  · ');
+  // A command stays on one line, to be pasted.
+  const advice = /^(agentsync|git|systemctl) /.test(remedy)
+    ? [`    ${paint('cyan', `→ ${remedy}`)}`]
+    : paragraph(`→ ${remedy}`, 4, 'cyan');
+  return [...paragraph(message, 4, undefined, sign), ...advice];
+}
+
+export function changeLines({ action, path, tool, strategy, reason }: ChangeSummary): string[] {
+  const [sign, colour] = SIGNS[action];
+  const what = strategy && tool ? `${strategy} for ${tool}: ` : '';
+  return paragraph(`${path}  (${what}${reason})`, 4, undefined, paint(colour, `  ${sign} `));
+}
+
+export function toolsLine({ agents, toolsFrom }: Pick<Session, 'agents' | 'toolsFrom'>): string {
+  if (toolsFrom === 'core') return 'No coding agent was detected, so the nine core tools are served.';
+  return `Tools: ${
+    listed(
+      agents.map(({ tool, versions }) => [tool.name, ...versions].join(' ')),
+      12,
+    ) || 'none'
+  }.`;
+}
+
+export function repositories(reports: readonly Pick<Report, 'kind'>[]): string {
+  return count(reports.filter(({ kind }) => kind === 'git' || kind === 'plain').length, 'repository', 'repositories');
+}
+
+export interface ReportingOptions {
+  json?: boolean;
+  dryRun?: boolean;
+}
+
+/** Prints what a command changed, and returns its exit code. */
+export function printPasses(session: Session, passes: Iterable<Report>, { json, dryRun }: ReportingOptions): number {
+  const reports = [...passes].filter(isWorthShowing);
+  const exitCode = reports.some(hasFailed) ? 1 : 0;
+  if (json) {
+    const repos = reports.map((report) => ({ ...statusOf(report), changes: report.changes }));
+    printJson({
+      dryRun: Boolean(dryRun),
+      tools: session.agents.map(({ tool }) => tool.id),
+      toolsFrom: session.toolsFrom,
+      repos,
+    });
+    return exitCode;
+  }
+
+  const changed = reports.filter(({ changes }) => changes.length > 0);
+  const detailed = dryRun || changed.length <= MAX_DETAILED;
+  const lines = reports.flatMap((report) => {
+    const problems =
+      reports.length > MAX_DETAILED
+        ? report.problems.filter(({ severity }) => severity === 'problem')
+        : report.problems;
+    const body = [...(detailed ? report.changes.flatMap(changeLines) : []), ...problems.flatMap(problemLines)];
+    return body.length > 0 ? [titleOf(session.places.home, report), ...body, ''] : [];
+  });
+  const total = changed.reduce((sum, { changes }) => sum + changes.length, 0);
+  const outcome =
+    total === 0 ? 'nothing to change' : `${count(total, 'change')} ${dryRun ? 'to make (dry run)' : 'made'}`;
+  const counts: [number, string][] = [
+    [reports.filter(needsAttention).length, 'with problems'],
+    [reports.filter(({ state }) => state === 'busy').length, 'waiting for git'],
+    [reports.filter(({ state }) => state === 'empty').length, 'with no instruction file'],
+    [reports.filter(({ state }) => state === 'disabled').length, 'opted out'],
+  ];
+  const remarks = counts.flatMap(([amount, words]) => (amount > 0 ? `; ${amount} ${words}` : [])).join('');
+  print(
+    ...lines,
+    ...(session.toolsFrom === 'core' ? paragraph(toolsLine(session), 0, 'dim') : []),
+    ...paragraph(
+      `${repositories(reports)}: ${outcome}${remarks}.${detailed ? '' : ' `agentsync log` lists the changes.'}`,
+    ),
+  );
+  return exitCode;
+}

@@ -1,0 +1,110 @@
+// The daemon's socket: how a command asks it something, and what makes it the only one.
+import { lstatSync, rmSync } from 'node:fs';
+import { connect, createServer, type Server } from 'node:net';
+import { withLock } from '../store/lock.ts';
+import type { Places } from '../store/places.ts';
+import { ifPresent, inFolder } from '../store/state-files.ts';
+import type { RepositoryStatus } from '../sync/report.ts';
+import { codeOf, Refusal } from '../text/errors.ts';
+
+export interface DaemonStatus {
+  pid: number;
+  version: string;
+  /** The first pass is done and the watches are live. */
+  ready: boolean;
+  startedAt: string;
+  /** Started by launchd or systemd. */
+  managed: boolean;
+  roots: readonly string[];
+  tools: string[];
+  settingsError?: string;
+  watchError?: string;
+  repos: RepositoryStatus[];
+}
+
+/** `refresh` makes the daemon look at everything again, without waiting for it. */
+export type Request = 'status' | 'refresh';
+
+export type Answer = DaemonStatus | 'absent' | 'hung';
+
+const SOCKET = 'daemon.sock';
+const PATIENCE_MS = 5000;
+
+/** A socket's path may be only about a hundred bytes long, so it is reached from inside its folder. */
+function inStateFolder<T>({ state }: Places, work: () => T): T {
+  const back = ifPresent(() => process.cwd()) ?? '/';
+  process.chdir(state);
+  try {
+    return work();
+  } finally {
+    process.chdir(back);
+  }
+}
+
+function socketIdentity({ state }: Places): string | undefined {
+  const stats = lstatSync(`${state}/${SOCKET}`, { throwIfNoEntry: false });
+  return stats && `${stats.ino} ${stats.ctimeMs}`;
+}
+
+export function ask(places: Places, request: Request, patience: number = PATIENCE_MS): Promise<Answer> {
+  if (!socketIdentity(places)) return Promise.resolve('absent');
+  return new Promise((resolve) => {
+    const chunks: Buffer[] = [];
+    const socket = inStateFolder(places, () => connect(SOCKET));
+    socket.setTimeout(patience, () => {
+      resolve('hung');
+      socket.destroy();
+    });
+    socket.on('error', () => resolve('absent'));
+    socket.on('data', (chunk: Buffer) => chunks.push(chunk));
+    socket.on('end', () => {
+      const reply = Buffer.concat(chunks).toString();
+      resolve(reply.endsWith('\n') ? JSON.parse(reply) : 'absent');
+    });
+    socket.write(request);
+  });
+}
+
+/** Tells a running daemon that a command has changed something it cannot see by watching. */
+export async function nudge(places: Places): Promise<void> {
+  await ask(places, 'refresh', 200);
+}
+
+export interface Listener {
+  /** False once the socket has been deleted, along with the state folder perhaps. */
+  isReachable(): boolean;
+  close(): void;
+}
+
+function serve(answer: (request: Request) => DaemonStatus): Server {
+  return createServer((socket) => {
+    socket.on('error', () => socket.destroy());
+    socket.once('data', (request) => socket.end(`${JSON.stringify(answer(String(request) as Request))}\n`));
+  });
+}
+
+/** Leaves the process in the state folder, so that it holds no other disk and can remove its socket at the end. */
+export async function listen(places: Places, answer: (request: Request) => DaemonStatus): Promise<Listener> {
+  const found = socketIdentity(places);
+  const other = await ask(places, 'status');
+  const refusal = new Refusal(
+    `agentsync is already running${typeof other === 'object' ? ` (pid ${other.pid})` : ''}. See \`agentsync status\`.`,
+    1,
+  );
+  if (other !== 'absent') throw refusal;
+
+  const server = serve(answer);
+  await new Promise<void>((resolve, reject) => {
+    server
+      .once('listening', resolve)
+      .once('error', (error) => reject(codeOf(error) === 'EADDRINUSE' ? refusal : error));
+    withLock(places, 'the daemon socket', () => {
+      inFolder(places.state, () => process.chdir(places.state));
+      // A daemon that started since we asked has made a new socket.
+      if (socketIdentity(places) === found) rmSync(SOCKET, { force: true });
+      server.listen(SOCKET);
+    });
+  });
+  const own = socketIdentity(places);
+  return { isReachable: () => socketIdentity(places) === own, close: () => server.close() };
+}

@@ -1,0 +1,78 @@
+// Watches one project's spine: the folders that hold instruction files, their parents, and git's own folder.
+import { type FSWatcher, watch } from 'chokidar';
+import { GIT_SIGNALS } from '../repo/git-layout.ts';
+import type { Report } from '../sync/report.ts';
+import { digest } from '../text/digest.ts';
+import { child, nameOf, parentOf } from '../text/paths.ts';
+import type { Hint } from './scheduler.ts';
+
+export interface WatchListener {
+  hint(hint: Hint): void;
+  /** Anything at all happened here, so a person is probably at work. */
+  activity(): void;
+  failure(error: unknown): void;
+}
+
+const SETTINGS_LIKE =
+  /^(\.git|\.gitignore|.*\.mdc?|settings(\.local)?\.json|config\.toml|opencode\.jsonc?|rulesync\.jsonc|\.ruler|\.rulesync)$/;
+
+export class SpineWatcher {
+  private readonly listener: WatchListener;
+  private watcher: FSWatcher | undefined;
+  private signature = '';
+  /** Settles once the latest watches are live. */
+  ready: Promise<void> = Promise.resolve();
+
+  constructor(listener: WatchListener) {
+    this.listener = listener;
+  }
+
+  /** Returns whether the watches changed, in which case an event may have gone unseen. */
+  follow({ kind, watch: { files, folders, gitDir } }: Report, telltales: ReadonlySet<string>): boolean {
+    const isTelling = (name: string): boolean => telltales.has(name) || SETTINGS_LIKE.test(name);
+    const named = new Set(kind === 'personal' ? files : files.filter((path) => !isTelling(nameOf(path))));
+    const watched = new Set(gitDir ? [...folders, gitDir] : folders);
+    const signature = digest([...[...watched].sort(), ...[...named].sort()].join('\0'));
+    if (signature === this.signature) return false;
+    this.signature = signature;
+
+    const matters = (path: string): boolean => {
+      if (watched.has(path) || named.has(path)) return true;
+      if (parentOf(path) === gitDir) return GIT_SIGNALS.has(nameOf(path));
+      if (gitDir && parentOf(path) === child(gitDir, 'worktrees')) return true;
+      return kind !== 'personal' && isTelling(nameOf(path));
+    };
+    const previous = this.watcher;
+    const watcher = watch([...watched], {
+      depth: 0,
+      ignoreInitial: true,
+      followSymlinks: false,
+      ignored: (path) => !matters(path),
+    });
+    watcher.on('all', (event, path) => {
+      const fromGit = parentOf(path) === gitDir;
+      this.listener.hint({
+        trigger: fromGit ? 'git' : 'watch',
+        sameFolders: event === 'change' && !fromGit && nameOf(path) !== '.gitignore',
+      });
+    });
+    watcher.on('raw', () => this.listener.activity());
+    watcher.on('error', (error) => this.listener.failure(error));
+    this.watcher = watcher;
+    this.ready = new Promise<void>((resolve) => {
+      watcher.once('ready', resolve).once('error', () => resolve());
+      if (watched.size === 0) resolve();
+    });
+    void previous?.close();
+    return true;
+  }
+
+  /** A folder that was deleted and made again has lost its watch. */
+  invalidate(): void {
+    this.signature = '';
+  }
+
+  async close(): Promise<void> {
+    await this.watcher?.close();
+  }
+}
