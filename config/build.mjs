@@ -7,6 +7,8 @@ import { build } from 'esbuild';
 
 const root = dirname(dirname(fileURLToPath(import.meta.url)));
 const ENTRIES = { agentsync: 'src/cli/main.ts' };
+// The Claude Code hook runs before every tool call, and mostly needs only its small first file.
+const HOOK_ENTRIES = { hook: 'src/claude/main.ts', 'hook-delivery': 'src/claude/delivery.ts' };
 const LIBRARIES = [
   '@clack/prompts',
   'chokidar',
@@ -48,6 +50,13 @@ const librariesApart = {
   },
 };
 
+const deliveryApart = {
+  name: 'delivery-apart',
+  setup({ onResolve }) {
+    onResolve({ filter: /^\.\/delivery\.ts$/ }, () => ({ path: './hook-delivery.cjs', external: true }));
+  },
+};
+
 function licencesOf(builds) {
   const inputs = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs));
   const folders = new Set(inputs.flatMap((input) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []));
@@ -60,7 +69,7 @@ function licencesOf(builds) {
 
 rmSync(join(root, 'dist'), { recursive: true, force: true });
 const builds = await Promise.all([
-  build({ ...common, entryPoints: ENTRIES, plugins: [librariesApart] }),
+  build({ ...common, entryPoints: { ...ENTRIES, ...HOOK_ENTRIES }, plugins: [librariesApart, deliveryApart] }),
   ...LIBRARIES.map((library) =>
     build({
       ...common,

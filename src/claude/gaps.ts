@@ -1,0 +1,165 @@
+// Asks the load model which instructions Claude Code misses, where it started and where it has just been.
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { carries } from '../model/likeness.ts';
+import { type Load, type Loaded, load, receivedText } from '../model/load.ts';
+import { type Doc, View } from '../model/view.ts';
+import type { World } from '../model/world.ts';
+import { Disk } from '../repo/disk.ts';
+import { gitLayoutOf } from '../repo/git-layout.ts';
+import { type Project, projectAt, rootOf } from '../repo/project.ts';
+import type { Places } from '../store/places.ts';
+import { chain, isWithin } from '../text/paths.ts';
+import { claude } from '../tools/catalogue/claude.ts';
+import type { Behaviour, Tool } from '../tools/tool.ts';
+import { clientVersion } from './client.ts';
+import { type Conversation, SOURCE_NAMES, sourcesIn } from './conversation.ts';
+import { fenceAround, folderReached } from './fences.ts';
+import type { HookEvent } from './protocol.ts';
+import type { Touch } from './touches.ts';
+
+export interface Missed {
+  path: string;
+  text: string;
+  folder: string;
+  importedBy?: string;
+}
+
+/** With what is to be added to the conversation's lists. */
+export interface Gaps extends Pick<Conversation, 'settled' | 'announced' | 'held'> {
+  missed: Missed[];
+  unreadable: { path: string; cause: string }[];
+}
+
+type Carrier = Pick<Loaded, 'doc' | 'stop'>;
+
+/** The subagents that Claude Code starts with no instruction files. */
+const UNINSTRUCTED_AGENTS = ['Explore', 'Plan'];
+/** Read cuts or refuses a file with more than about this much. */
+const READ_LIMIT = { lines: 2000, characters: 25_000 };
+
+function worldAt(places: Places, { root, kind }: Project): World {
+  const world = { files: new Disk(root), root, git: kind === 'git', user: { home: places.home, env: process.env } };
+  try {
+    return world.git ? { ...world, mainCheckout: gitLayoutOf(root).mainCheckout } : world;
+  } catch {
+    // A checkout that git cannot open still has its instructions.
+    return world;
+  }
+}
+
+/** What Claude Code would load of one folder's AGENTS.md, if nothing switched that off or cut its imports short. */
+function wantedIn(view: View, { imports, strips }: Behaviour, folder: string): Load {
+  const unhindered: Tool = {
+    ...claude,
+    adjust: () => ({
+      reads: [{ names: [...SOURCE_NAMES], at: ['start'], dedupe: 'words' }],
+      imports: imports && { ...imports, within: 'repository' },
+      strips,
+    }),
+  };
+  return load(view, unhindered, undefined, { start: folder });
+}
+
+function awaitsRead({ stop }: Carrier): boolean {
+  return stop.places[0] === 'below';
+}
+
+function delivers(loaded: Carrier, wanted: Doc, folder: string): boolean {
+  // Claude Code follows the links that the model does not.
+  const { opaque, path } = loaded.doc;
+  return carries(loaded, wanted, folder) || (!!opaque && existsSync(path) && realpathSync.native(path) === wanted.real);
+}
+
+function whyUnreadable(view: View, { path, opaque, file }: Doc): string | undefined {
+  if (!opaque) return file.bytes?.includes(0) ? 'it is not UTF-8 text' : undefined;
+  const { entry } = view.resolve(path);
+  return entry.kind === 'unreadable' ? entry.cause : 'it is a link that leaves its repository';
+}
+
+function arrivesAsToolResult({ path, file }: Doc, touches: readonly Touch[]): boolean {
+  return (
+    touches.some((touch) => touch.read === 'whole' && touch.path === path) &&
+    file.text.length <= READ_LIMIT.characters &&
+    file.text.split('\n').length <= READ_LIMIT.lines
+  );
+}
+
+/** One look at the disk, for one event. */
+interface Survey {
+  places: Places;
+  started: Project;
+  view: View;
+  touches: readonly Touch[];
+  held: Set<string>;
+  gaps: Gaps;
+}
+
+/** What Claude Code loads by itself if it reads a file in one folder. */
+interface Native {
+  behaviour: Behaviour;
+  carriers: Carrier[];
+  /** Whether it is reading one now. */
+  isRead: boolean;
+}
+
+/** Adds what is missed of one folder's instructions. False if some are left to a Read that has yet to come. */
+function examine({ places, started, view, touches, held, gaps }: Survey, native: Native, folder: string): boolean {
+  const own = new View({ files: view.world.files, root: fenceAround(places, started, folder) ?? folder, git: true });
+  const wanted = wantedIn(own, native.behaviour, folder);
+  const excluded = new Set<Doc | undefined>();
+  let isComplete = true;
+  for (const loaded of wanted.files) {
+    const { doc, importedBy } = loaded;
+    if (excluded.has(importedBy) || native.behaviour.overlooks?.(doc.path)) excluded.add(doc);
+    if (excluded.has(doc) || held.has(doc.real)) continue;
+    const carriers = native.carriers.filter((carrier) => delivers(carrier, doc, folder));
+    if (carriers.length > 0 && !native.isRead && carriers.every(awaitsRead)) {
+      // Sent now, it would come again with the first Read here, and no hook can stop that.
+      isComplete = false;
+      continue;
+    }
+    if (!doc.opaque) held.add(doc.real);
+    if (carriers.length > 0 || arrivesAsToolResult(doc, touches)) continue;
+    const cause = whyUnreadable(own, doc);
+    const text = receivedText(wanted, loaded).replace(/^\n+/, '').trimEnd();
+    if (cause) gaps.unreadable.push({ path: doc.path, cause });
+    else if (text) gaps.missed.push({ path: doc.real, text, folder, importedBy: importedBy?.real });
+  }
+  return isComplete;
+}
+
+export function gapsIn(
+  { start, settled, announced, inherits, held }: Conversation,
+  { places, event, touches }: { places: Places; event: HookEvent; touches: readonly Touch[] },
+): Gaps {
+  const gaps: Gaps = { missed: [], unreadable: [], settled: [], announced: [], held: [] };
+  const started = projectAt(places, rootOf(places, start));
+  const survey = { places, started, view: new View(worldAt(places, started)), touches, held: new Set(held), gaps };
+  const version = clientVersion(places);
+  const startsBare = UNINSTRUCTED_AGENTS.includes(event.agent_type ?? '');
+
+  for (const { path, read } of [{ path: start, read: undefined }, ...touches]) {
+    const touched = folderReached(places, started, path);
+    // Until its transcript can be read, a fork is taken to hold what its parent got at the start.
+    const folders = chain('/', touched).filter((folder) => !(inherits && isWithin(folder, start)));
+    const unsettledIn = (folder: string): string[] => sourcesIn(folder, [...settled, ...gaps.settled]);
+    if (folders.every((folder) => unsettledIn(folder).length === 0)) continue;
+
+    const { behaviour, files, skipped } = load(survey.view, claude, version, { start, touched });
+    const carriers = [
+      ...files.filter(({ scope }) => scope === 'always'),
+      ...skipped.filter(({ why }) => why === 'duplicate'),
+    ].filter((carrier) => !startsBare || awaitsRead(carrier));
+    const isRead = read !== undefined && existsSync(path) && statSync(path).isFile();
+    // With no reads at all, the user has told Claude Code to load no project's instructions.
+    const isOff = behaviour.reads.length === 0;
+    for (const folder of folders) {
+      const sources = unsettledIn(folder);
+      if (sources.length === 0) continue;
+      if (isOff || examine(survey, { behaviour, carriers, isRead }, folder)) gaps.settled.push(...sources);
+      else gaps.announced.push(...sourcesIn(folder, [...announced, ...gaps.announced]));
+    }
+    if (isRead) for (const { doc } of carriers) survey.held.add(doc.real);
+  }
+  return { ...gaps, held: [...survey.held] };
+}

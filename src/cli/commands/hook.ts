@@ -1,0 +1,45 @@
+import { readFileSync } from 'node:fs';
+import { isatty } from 'node:tty';
+import { answer } from '../../claude/answer.ts';
+import { type HookChange, type HookSite, hookState, installHook, uninstallHook } from '../../claude/install.ts';
+import { currentPlaces } from '../../store/places.ts';
+import { Refusal } from '../../text/errors.ts';
+import { paragraph, print, printJson, shortPath, writeOut } from '../output.ts';
+
+interface Options {
+  json?: boolean;
+}
+
+/** Opens no session, so it needs neither valid settings nor a `claude` to ask. */
+function change(
+  act: (site: HookSite) => HookChange,
+  { json }: Options,
+  words: (changed: boolean, folder: string) => string,
+): number {
+  const site = { places: currentPlaces(), machine: { env: process.env } };
+  const { folder, changed } = act(site);
+  if (json) printJson({ state: hookState(site), folder, changed });
+  else print(...paragraph(words(changed, shortPath(site.places.home, folder))));
+  return 0;
+}
+
+export function install(options: Options): number {
+  return change(installHook, options, (changed, folder) =>
+    changed
+      ? `Installed the Claude Code plugin in ${folder}. It takes effect when Claude Code next starts.`
+      : `The Claude Code plugin is already installed in ${folder}.`,
+  );
+}
+
+export function uninstall(options: Options): number {
+  return change(uninstallHook, options, (changed, folder) =>
+    changed ? `Removed the Claude Code plugin from ${folder}.` : 'The Claude Code plugin is not installed.',
+  );
+}
+
+export function run({ part }: { part: string }): number {
+  if (!/^[1-9]\d*$/.test(part)) throw new Refusal(`--part: expected a number from 1 up, not "${part}".`);
+  if (isatty(0)) throw new Refusal('`hook run` reads an event from standard input: agentsync hook run < event.json');
+  writeOut(answer(() => readFileSync(0, 'utf8'), Number(part)));
+  return 0;
+}
