@@ -1,6 +1,8 @@
 // Bridges that a team commits. They must come out the same on every machine, so the planner sees only what git shares.
 import { View } from '../model/view.ts';
 import { ABSENT, type Entry, type Files } from '../model/world.ts';
+import { CORE_TOOLS } from '../tools/index.ts';
+import type { Agent } from '../tools/tool.ts';
 import { type Choosing, chooseBridges } from './choose.ts';
 import { Judge } from './faults.ts';
 import type { Bridge } from './outcome.ts';
@@ -20,7 +22,11 @@ export function committedBridges(snapshot: Snapshot, local: View): Bridge[] {
     },
   };
   const view = new View({ files, root: snapshot.world.root, git: true });
-  const judge = new Judge(view, snapshot.team, snapshot.folders);
+  // A colleague may use any tool, so the others get no bridge but must not be made to repeat one.
+  const bystanders = CORE_TOOLS.filter(({ id }) => !snapshot.team.some(({ tool }) => tool.id === id)).map(
+    (tool): Agent => ({ tool, versions: [], pin: 'native' }),
+  );
+  const judge = new Judge(view, [...snapshot.team, ...bystanders], snapshot.folders);
   // A link does not survive a checkout on Windows.
   const choosing: Choosing = {
     snapshot,

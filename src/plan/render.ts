@@ -18,7 +18,7 @@ export interface CopyStyle {
   fence?: string;
 }
 
-function importLine(from: string, target: string, prefix = ''): string {
+export function importLine(from: string, target: string, prefix = ''): string {
   const path = posix.relative(parentOf(from), target).replaceAll(' ', '\\ ');
   return `@${path.startsWith('../') ? '' : prefix}${path}`;
 }

@@ -25,7 +25,7 @@ export interface Sources {
 }
 
 const FOREIGN_BLOCK =
-  /<!--\s*(?:BEGIN:\S+|\S+:start)\s*-->[\s\S]*?(?:<!--\s*(?:END:\S+|\S+:end)\s*-->|$)|<claude-mem-context>[\s\S]*?(?:<\/claude-mem-context>|$)/g;
+  /<!--\s*(?:BEGIN:[\w-]+|[\w-]+:start)\s*-->[\s\S]*?(?:<!--\s*(?:END:[\w-]+|[\w-]+:end)\s*-->|$)|<claude-mem-context>[\s\S]*?(?:<\/claude-mem-context>|$)/g;
 
 const hasOwnWords: (file: FileEntry) => boolean = memoised(
   (file) => file.text.replace(FOREIGN_BLOCK, '').trim() !== '',

@@ -165,6 +165,19 @@ function bridgeRecords(
   return records;
 }
 
+/** Makes edits that a person asked for. As in git, a folder goes with its last file. */
+export function makeEdits(observation: Observation, changes: readonly Change[], journal: Journal): ChangeSummary[] {
+  const { project, record } = observation;
+  const done = changes.map((change) => summaryOf(project.root, change, journal.make(siteOf(observation), change)));
+  for (const { path, after } of changes) {
+    const name = inside(project.root, path);
+    if (name in record.sources) record.sources[name] = versionOf(after);
+    delete record.twins[name];
+    if (after.kind === 'absent') tidyUp(observation, path, record.bridges[name]);
+  }
+  return done;
+}
+
 /** `changes` are those of the plan's that may be made now. */
 export function applyPlan(
   places: Places,

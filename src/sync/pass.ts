@@ -48,6 +48,11 @@ export function planFor({ project, snapshot, enabled }: Observation, cleaning = 
     : planWithdrawal(snapshot, 'the repository is opted out');
 }
 
+export function refuseIfBusy({ project, checkout }: Observation): void {
+  const operation = checkout && operationIn(checkout.layout);
+  if (operation) throw new Refusal(`Git is in the middle of ${operation.name} in ${project.root}. Finish it first.`, 1);
+}
+
 function busyReport(observation: Observation): Report | undefined {
   const operation = observation.checkout && operationIn(observation.checkout.layout);
   if (!operation) return undefined;

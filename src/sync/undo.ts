@@ -2,7 +2,6 @@
 import { isOurs, markOf } from '../model/marks.ts';
 import { type Change, editsUsersFile } from '../plan/outcome.ts';
 import { readEntry } from '../repo/disk.ts';
-import { operationIn } from '../repo/git-layout.ts';
 import { type Project, projectAt } from '../repo/project.ts';
 import { recall, versionOf } from '../store/history.ts';
 import { entriesBackwards, type LogEntry } from '../store/log.ts';
@@ -10,13 +9,13 @@ import { writeRecord } from '../store/records.ts';
 import { groupBy, unique } from '../text/collections.ts';
 import { Refusal } from '../text/errors.ts';
 import { inside } from '../text/paths.ts';
-import { siteOf } from './apply.ts';
+import { makeEdits } from './apply.ts';
 import { personalProject } from './fleet.ts';
 import { setLines } from './hiding.ts';
 import { Journal } from './journal.ts';
 import { absoluteIn, observe } from './observe.ts';
-import { passUnderLock, withProjectLock } from './pass.ts';
-import { type Report, summaryOf } from './report.ts';
+import { passUnderLock, refuseIfBusy, withProjectLock } from './pass.ts';
+import type { Report } from './report.ts';
 import type { Session } from './session.ts';
 
 /** Other processes may log between the entries of one step, but not for this long. */
@@ -79,8 +78,7 @@ function reversalOf({ places }: Session, entries: [LogEntry, ...LogEntry[]]): Ch
 function reverse(session: Session, project: Project, entries: readonly LogEntry[]): Report {
   const observation = observe(session, project);
   const { record, checkout, snapshot } = observation;
-  const operation = checkout && operationIn(checkout.layout);
-  if (operation) throw new Refusal(`Git is in the middle of ${operation.name} in ${project.root}. Finish it first.`, 1);
+  refuseIfBusy(observation);
   const changes = [...groupBy(entries, ({ path }) => path).values()].flatMap((ofPath) => reversalOf(session, ofPath));
   if (changes.length === 0) throw new Refusal('That change is already undone.', 1);
 
@@ -88,17 +86,13 @@ function reverse(session: Session, project: Project, entries: readonly LogEntry[
   const bridges = changes.filter(({ after, path }) => isOurs(after) && !snapshot.git.tracked(path));
   if (checkout) setLines(checkout, [...checkout.exclude.paths, ...bridges.map(nameOf)]);
   const journal = new Journal(session.places, project.root, 'undo');
-  const undone = changes.map((change) => summaryOf(project.root, change, journal.make(siteOf(observation), change)));
+  const undone = makeEdits(observation, changes, journal);
 
   // Only what the daemon would do again is held; a restored source is followed like any edit.
   const redone = entries
     .filter(({ action, strategy }) => action === 'mirror' || strategy !== null)
     .map(({ path }) => path);
   record.held = unique([...record.held, ...redone]);
-  for (const change of changes) {
-    delete record.twins[nameOf(change)];
-    if (nameOf(change) in record.sources) record.sources[nameOf(change)] = versionOf(change.after);
-  }
   writeRecord(session.places, record);
   const report = passUnderLock(session, project, { mode: 'sync', trigger: 'undo' }, journal);
   return { ...report, changes: [...undone, ...report.changes] };

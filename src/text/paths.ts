@@ -14,7 +14,7 @@ export function nameOf(path: string): string {
 
 /** True for the folder itself too. */
 export function isWithin(folder: string, path: string): boolean {
-  return folder === '/' || (path.startsWith(folder) && (path.length === folder.length || path[folder.length] === '/'));
+  return path.startsWith(folder) && (folder === '/' || path.length === folder.length || path[folder.length] === '/');
 }
 
 /** `path` as seen from `folder`: relative when inside it, otherwise unchanged. */

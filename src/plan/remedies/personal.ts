@@ -1,0 +1,48 @@
+// Promotes the personal files that each tool has to the one that all of them load.
+import type { Doc } from '../../model/view.ts';
+import { ABSENT } from '../../model/world.ts';
+import { inside } from '../../text/paths.ts';
+import { isRuleRead } from '../../tools/vocabulary.ts';
+import { textNow } from '../edits.ts';
+import { Judge } from '../faults.ts';
+import { PERSONAL_SOURCE, personalFiles, personalSlot } from '../personal.ts';
+import { movedText, plainLink, putText, type Surgery, union } from './surgery.ts';
+
+export function promotePersonal(surgery: Surgery): void {
+  const { snapshot, plan, put } = surgery;
+  const { view } = plan;
+  const { root } = view.world;
+  const unserved = snapshot.agents.filter(
+    ({ tool }) =>
+      plan.sources.length === 0 ||
+      plan.problems.some(({ code, tools }) => code === 'missing' && tools?.includes(tool.id)),
+  );
+  const names = unserved.flatMap((agent) =>
+    agent.tool.reads.flatMap((read) =>
+      isRuleRead(read) || !read.at.includes('user') ? [] : read.names.map((name) => personalSlot(view, agent, name)),
+    ),
+  );
+  const [path] = snapshot.catalogue.slice(0, 1).map((tool) => personalSlot(view, { tool }, `~/${PERSONAL_SOURCE}`));
+  const files = personalFiles(new Judge(view, unserved, [])).filter(
+    ({ file, opaque }) => !opaque && !file.bytes && file.text.trim() !== '',
+  );
+  const source = (): Doc | undefined => view.open(root, PERSONAL_SOURCE, '/');
+  if (!path || plan.problems.some(({ code }) => code === 'unreadable')) return;
+
+  // A dotfiles manager's link is never replaced: the source joins it.
+  const managed = files.find(({ link }) => link);
+  if (managed && view.entry(path).kind === 'absent')
+    put(path, plainLink(path, managed.real), `it shares ~/${inside(root, managed.path)}`);
+  for (const doc of files.filter(({ link, real }) => !link && names.includes(real))) {
+    const target = source();
+    if (view.entry(doc.path).kind !== 'file' || target?.real === doc.real) continue;
+    const real = target?.real ?? path;
+    putText(
+      surgery,
+      real,
+      union(target ? textNow(view, target) : '', movedText(view, doc, real, '/')),
+      `it takes over from ~/${inside(root, doc.path)}`,
+    );
+    put(doc.path, ABSENT, `its text is in ~/${PERSONAL_SOURCE}`);
+  }
+}
