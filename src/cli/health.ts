@@ -1,52 +1,75 @@
-// The daemon's own health, for the head of `status`.
-import type { Answer } from '../daemon/control.ts';
+// The daemon's own health, for the head of `status`. While the daemon answers, no process is started.
+import { existsSync } from 'node:fs';
+import type { Answer, DaemonStatus } from '../daemon/control.ts';
 import { VERSION } from '../installation.ts';
 import { type Problem, problem } from '../plan/outcome.ts';
+import { managerFor } from '../service/managers.ts';
+import { lastComplaint, logFile, readStarts, removalNotice } from '../service/starts.ts';
 import type { Places } from '../store/places.ts';
+import { shortPath } from './output.ts';
 
 export interface Health {
-  state: string;
+  state: 'running' | 'starting' | 'not-installed' | 'stopped' | 'crash-looping' | 'hung';
   headline: string;
   problems: Problem[];
 }
 
-export async function healthOf(_places: Places, answer: Answer): Promise<Health> {
-  if (answer === 'absent') {
-    return {
-      state: 'stopped',
-      headline: 'agentsync is not running',
-      problems: [problem('stopped', 'Nothing is watching your repositories.', 'agentsync daemon')],
-    };
-  }
-  if (answer === 'hung') {
-    return {
-      state: 'hung',
-      headline: 'agentsync does not answer',
-      problems: [problem('hung', 'The daemon is there but does not answer.', 'Stop it and start it again.')],
-    };
-  }
+/** From here on the launcher waits between starts. */
+const CRASH_LOOP_STARTS = 3;
+const LONGEST_START_MS = 10_000;
+const UNWATCHED = 'Nothing is watching your repositories.';
+const RESTART_BY_HAND = 'End the `agentsync daemon` process and start it again.';
+
+function unwell(state: Health['state'], headline: string, message: string, remedy: string): Health {
+  return { state, headline: `agentsync ${headline}`, problems: [problem(state, message, remedy)] };
+}
+
+export function runningHeadline({ version, ready, pid }: DaemonStatus): string {
+  return `agentsync ${version} is ${ready ? 'running' : 'starting'} (pid ${pid})`;
+}
+
+function whenAnswering(daemon: DaemonStatus): Health {
+  const { version, managed, ready, watchError } = daemon;
   const problems: Problem[] = [];
-  if (answer.version !== VERSION)
-    problems.push(
-      problem(
-        'old-version',
-        `The daemon is version ${answer.version}; this command is ${VERSION}.`,
-        'Stop it and start it again.',
-      ),
-    );
-  if (answer.watchError) {
-    const message = `The system has no more file watches to give (${answer.watchError}), so changes are found only by sweeping, within two minutes.`;
-    problems.push(
-      problem(
-        'watch-limit',
-        message,
-        'Raise fs.inotify.max_user_watches and fs.inotify.max_user_instances with sysctl.',
-      ),
-    );
+  if (version !== VERSION) {
+    const message = `The daemon is version ${version}; this command is ${VERSION}.`;
+    // A restart would not do: the service may run another copy.
+    problems.push(problem('old-version', message, managed ? 'agentsync service install' : RESTART_BY_HAND));
   }
-  return {
-    state: answer.ready ? 'running' : 'starting',
-    headline: `agentsync ${answer.version} is ${answer.ready ? 'running' : 'starting'} (pid ${answer.pid})`,
-    problems,
-  };
+  if (watchError) {
+    const message = `The system has no more file watches to give (${watchError}), so changes are found only by sweeping, within two minutes.`;
+    const remedy =
+      process.platform === 'darwin'
+        ? 'Raise the limit on open files with `launchctl limit maxfiles`.'
+        : 'Raise fs.inotify.max_user_watches and fs.inotify.max_user_instances with sysctl.';
+    problems.push(problem('watch-limit', message, remedy));
+  }
+  return { state: ready ? 'running' : 'starting', headline: runningHeadline(daemon), problems };
+}
+
+function whenAbsent(places: Places): Health {
+  const manager = managerFor(places);
+  if (!existsSync(manager.file)) {
+    const install = manager.obstacle() ? 'agentsync daemon' : 'agentsync service install';
+    const remedy = existsSync(places.settingsFile) ? install : 'agentsync setup';
+    return unwell('not-installed', 'is not running', `The service is not installed. ${UNWATCHED}`, remedy);
+  }
+  const { count, msSinceLatest } = readStarts(places);
+  if (count >= CRASH_LOOP_STARTS) {
+    const cause = lastComplaint(places) ?? 'It gave no reason, so something may be killing it.';
+    const remedy = `Mend the cause (see ${shortPath(places.home, logFile(places))}), then run \`agentsync service install\`.`;
+    return unwell('crash-looping', 'keeps failing', `Its last ${count} starts failed. ${cause}`, remedy);
+  }
+  if (msSinceLatest < LONGEST_START_MS) return { state: 'starting', headline: 'agentsync is starting', problems: [] };
+  const removal = removalNotice(places);
+  if (removal) return unwell('stopped', 'is not running', removal, 'agentsync service install');
+  const remedy = manager.obstacle() ? 'agentsync daemon' : 'agentsync service start';
+  return unwell('stopped', 'is not running', `The service is stopped. ${UNWATCHED}`, remedy);
+}
+
+export async function healthOf(places: Places, answer: Answer): Promise<Health> {
+  if (answer === 'absent') return whenAbsent(places);
+  if (answer !== 'hung') return whenAnswering(answer);
+  const remedy = existsSync(managerFor(places).file) ? 'agentsync service restart' : RESTART_BY_HAND;
+  return unwell('hung', 'does not answer', 'The daemon is there, but has not answered in five seconds.', remedy);
 }

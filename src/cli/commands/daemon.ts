@@ -1,10 +1,34 @@
 import { setFlagsFromString } from 'node:v8';
 import { Daemon } from '../../daemon/daemon.ts';
 import { realFolder, rootOf } from '../../repo/project.ts';
-import { currentPlaces } from '../../store/places.ts';
+import { watchInstall } from '../../service/install-watch.ts';
+import { clearStarts } from '../../service/starts.ts';
+import { currentPlaces, type Places } from '../../store/places.ts';
 import { causeOf } from '../../text/errors.ts';
 import { outliveClosedPipe, paragraph, print, printError } from '../output.ts';
 import { changeLines, repositories, titleOf } from '../reports.ts';
+
+/** Has the manager run the launcher again, which alone decides that the service stays down. */
+const RESTART = 75;
+/** Up for this long, the daemon is not in a crash loop. */
+const STEADY_MS = 30_000;
+
+/** The unit spells out the default. Taken for the user's choice, it would set the daemon's plans apart from the shell's. */
+function dropDefaultConfigHome({ home }: Places): void {
+  if (process.env.XDG_CONFIG_HOME === `${home}/.config`) delete process.env.XDG_CONFIG_HOME;
+}
+
+function toldToEnd(managed: boolean): Promise<void> {
+  return new Promise((resolve) => {
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => resolve());
+    watchInstall((change) => {
+      // Nobody would start a foreground daemon again.
+      const carriesOn = change === 'replaced' && !managed;
+      print(`agentsync has been ${change}. ${carriesOn ? 'Restart the daemon to run the new one.' : 'Stopping.'}`);
+      if (!carriesOn) resolve();
+    });
+  });
+}
 
 export async function daemon(folders: string[]): Promise<number> {
   // The young generation would otherwise grow to 32 MiB and stay there.
@@ -12,6 +36,21 @@ export async function daemon(folders: string[]): Promise<number> {
   outliveClosedPipe();
   const places = currentPlaces();
   const managed = process.env.AGENTSYNC_SERVICE !== undefined;
+  if (managed) dropDefaultConfigHome(places);
+
+  let lastCause: string | undefined;
+  const onError = (error: unknown): void => {
+    // A lasting fault would otherwise fill the log, a line at each tick.
+    if (causeOf(error) !== lastCause) printError(causeOf(error));
+    lastCause = causeOf(error);
+  };
+  const markSteady = (): void => {
+    try {
+      if (managed) clearStarts(places);
+    } catch (error) {
+      onError(error);
+    }
+  };
   const running = new Daemon({
     roots: folders.length > 0 ? folders.map((folder) => rootOf(places, realFolder(places, folder))) : undefined,
     managed,
@@ -19,22 +58,22 @@ export async function daemon(folders: string[]): Promise<number> {
       const made = report.changes.filter(({ id }) => id !== undefined);
       if (!managed && made.length > 0) print(titleOf(places.home, report), ...made.flatMap(changeLines));
     },
-    onError: (error) => printError(causeOf(error)),
+    onError,
   });
 
-  const signalled = new Promise((resolve) => {
-    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, resolve);
-  });
+  const ended = toldToEnd(managed);
   const started = running.start().then(() => {
     const { repos, roots } = running.status();
     const advice = roots.length === 0 ? ' `agentsync add DIR` adds some.' : ' `agentsync status` shows how they are.';
     print(...paragraph(`Watching ${repositories(repos)}.${advice}`));
-    return signalled;
+    setTimeout(markSteady, STEADY_MS).unref();
+    return ended;
   });
   try {
-    await Promise.race([started, signalled]);
+    await Promise.race([started, ended]);
   } finally {
     await running.stop();
   }
-  return 0;
+  markSteady();
+  return managed ? RESTART : 0;
 }
