@@ -1,0 +1,67 @@
+import { isatty } from 'node:tty';
+import { ask, nudge } from '../../daemon/control.ts';
+import { requireGit, WITHOUT_A_MANAGER } from '../../service/lifecycle.ts';
+import { managerFor } from '../../service/managers.ts';
+import type { Places } from '../../store/places.ts';
+import { openSettings } from '../../store/settings-editor.ts';
+import { configuredRoots } from '../../sync/fleet.ts';
+import { openSession } from '../../sync/session.ts';
+import { Refusal } from '../../text/errors.ts';
+import { listed } from '../../text/words.ts';
+import { isTerminal, outliveClosedPipe, shortPath } from '../output.ts';
+import { toolsLine } from '../reports.ts';
+import { offerSettings } from '../setup/consent.ts';
+import { type Dialogue, plainDialogue, promptingDialogue } from '../setup/dialogue.ts';
+import { preview, syncAll } from '../setup/first-sync.ts';
+import { chooseRoots, namedRoots } from '../setup/folders.ts';
+import { installed } from './service.ts';
+
+/** Returns the last line of the setup. */
+async function startDaemon(places: Places, dialogue: Dialogue, wantsService: boolean): Promise<string> {
+  const answer = await ask(places, 'status');
+  if (typeof answer === 'object' && !(answer.managed && wantsService)) {
+    await nudge(places);
+    return `The daemon that is already running (pid ${answer.pid}) carries on.`;
+  }
+  const manager = managerFor(places);
+  const obstacle = manager.obstacle();
+  if (obstacle) return `${obstacle} ${WITHOUT_A_MANAGER}`;
+  const question = `Keep them in sync from now on, with a ${manager.name} user service?`;
+  if (!wantsService || (answer === 'absent' && (await dialogue.ask?.confirm(question, true)) === false))
+    return 'Nothing is watching for changes yet. `agentsync service install` starts the daemon.';
+  const lines = await dialogue.during('Starting the service', () => installed(places, manager));
+  dialogue.say(lines.slice(0, -1).join(' '));
+  return lines.at(-1) ?? '';
+}
+
+export async function setup(folders: string[], { yes, service }: { yes?: boolean; service: boolean }): Promise<number> {
+  if (!yes && !(isTerminal && isatty(0)))
+    throw new Refusal('setup asks questions, and this is not a terminal. Add --yes to take the defaults.');
+  outliveClosedPipe();
+  requireGit();
+  const looking = openSession({ readOnly: true });
+  const { places } = looking;
+  const named = namedRoots(looking, folders);
+  const dialogue = yes ? plainDialogue() : await promptingDialogue();
+
+  const known = configuredRoots(looking);
+  const chosen = named.length > 0 ? named : await chooseRoots(looking, dialogue.ask);
+  const added = chosen.filter((root) => !known.includes(root));
+  const roots = [...known, ...added];
+  const names = roots.map((root) => shortPath(places.home, root));
+  dialogue.say(`Workspaces: ${listed(names, 10)}.`);
+  dialogue.say(toolsLine(looking));
+  await offerSettings(looking, dialogue);
+
+  const previewed = await preview(looking, roots, dialogue);
+  const isNews = added.length > 0 || previewed.some(({ changes }) => changes.length > 0);
+  if (isNews && (await dialogue.ask?.confirm('Go ahead?', true)) === false) {
+    dialogue.end('No repository was changed.');
+    return 0;
+  }
+  const session = openSession();
+  if (added.length > 0) openSettings(places.settingsFile).set('workspaces', [...session.settings.workspaces, ...added]);
+  const succeeded = await syncAll(session, roots, previewed, dialogue);
+  dialogue.end(await startDaemon(places, dialogue, service));
+  return succeeded ? 0 : 1;
+}

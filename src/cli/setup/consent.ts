@@ -1,0 +1,51 @@
+// The edits outside any repository that `setup` makes only when a person says yes to each.
+import { View } from '../../model/view.ts';
+import { type Offered, offersFor } from '../../plan/offers.ts';
+import { siteOf } from '../../sync/apply.ts';
+import { personalProject } from '../../sync/fleet.ts';
+import { Journal } from '../../sync/journal.ts';
+import { observe } from '../../sync/observe.ts';
+import { withProjectLock } from '../../sync/pass.ts';
+import type { Session } from '../../sync/session.ts';
+import { Raced } from '../../sync/writer.ts';
+import { causeOf } from '../../text/errors.ts';
+import { listed } from '../../text/words.ts';
+import { diffLines } from '../diffs.ts';
+import { shortPath } from '../output.ts';
+import type { Dialogue } from './dialogue.ts';
+
+const DIFF_HEADER_LINES = 3;
+
+/** Returns what to tell the user. Each is a step of its own, to be undone alone. */
+function accept(session: Session, { change }: Offered): string {
+  const project = personalProject(session);
+  const journal = new Journal(session.places, project.root, 'setup');
+  try {
+    const id = withProjectLock(session, project, () => journal.make(siteOf({ project }), change));
+    return `Done. To take it back: agentsync undo ${id}`;
+  } catch (error) {
+    return `The file is left as it was: ${error instanceof Raced ? 'it has just changed' : causeOf(error)}.`;
+  }
+}
+
+export async function offerSettings(session: Session, { ask, say }: Dialogue): Promise<void> {
+  // The core tools are only a guess, and a settings file would make one look installed.
+  if (session.toolsFrom === 'core') return;
+  const { world } = observe(session, personalProject(session), { readOnly: true }).snapshot;
+  const offers = offersFor(new View(world), session.agents);
+  if (!ask) {
+    const names = listed(offers.map(({ tool }) => tool.name));
+    if (names) say(`One setting in ${names} would spare most bridges. \`agentsync setup\` without --yes offers it.`);
+    return;
+  }
+  for (const offer of offers) {
+    const { tool, benefit, change } = offer;
+    const file = shortPath(session.places.home, change.path);
+    const diff = diffLines(file, change.before, change.after).slice(DIFF_HEADER_LINES);
+    say(
+      `One setting in ${file} lets ${tool.name} ${benefit}, which spares most of its bridges:`,
+      diff.map((line) => `   ${line}`),
+    );
+    if (await ask.confirm('Make this edit?', false)) say(accept(session, offer));
+  }
+}

@@ -1,0 +1,77 @@
+// The preview and the sync in the middle of `setup`.
+import { setImmediate as breathe } from 'node:timers/promises';
+import { passOver } from '../../sync/fleet.ts';
+import { hasFailed, isWorthShowing, needsAttention, type Report } from '../../sync/report.ts';
+import type { Session } from '../../sync/session.ts';
+import { count } from '../../text/words.ts';
+import { paint } from '../output.ts';
+import { changeLines, problemLines, repositories, titleOf } from '../reports.ts';
+import type { Dialogue } from './dialogue.ts';
+
+const MAX_REPOSITORIES = 3;
+const MAX_CHANGES = 4;
+
+async function passes(
+  session: Session,
+  roots: readonly string[],
+  mode: 'preview' | 'sync',
+  tell: (done: number) => void,
+): Promise<Report[]> {
+  const reports: Report[] = [];
+  for (const report of passOver(session, { roots, personal: true }, { mode, explicit: true, trigger: 'setup' })) {
+    if (isWorthShowing(report)) tell(reports.push(report));
+    // Lets the spinner draw.
+    await breathe();
+  }
+  return reports;
+}
+
+function changesIn(reports: readonly Report[]): number {
+  return reports.reduce((sum, { changes }) => sum + changes.length, 0);
+}
+
+function sampleLines({ places }: Session, reports: readonly Report[]): string[] {
+  const sample = reports
+    .filter(({ changes }) => changes.length > 0)
+    .slice(0, MAX_REPOSITORIES)
+    .map((report) => ({ ...report, changes: report.changes.slice(0, MAX_CHANGES) }));
+  const rest = changesIn(reports) - changesIn(sample);
+  return [
+    ...sample.flatMap((report) => [`  ${titleOf(places.home, report)}`, ...report.changes.flatMap(changeLines)]),
+    ...(rest > 0 ? [paint('dim', `  and ${count(rest, 'more change')}`)] : []),
+  ];
+}
+
+export async function preview(session: Session, roots: readonly string[], dialogue: Dialogue): Promise<Report[]> {
+  const reports = await dialogue.during('Reading repositories', (tell) =>
+    passes(session, roots, 'preview', (done) => tell(String(done))),
+  );
+  const total = changesIn(reports);
+  const outcome = total > 0 ? `${count(total, 'change')} to make.` : 'nothing to change.';
+  dialogue.say(`${repositories(reports)}: ${outcome}`, sampleLines(session, reports));
+  return reports;
+}
+
+/** Returns whether every write succeeded. */
+export async function syncAll(
+  session: Session,
+  roots: readonly string[],
+  previewed: readonly Report[],
+  { during, say }: Dialogue,
+): Promise<boolean> {
+  const reports = await during('Syncing', (tell) =>
+    passes(session, roots, 'sync', (done) => tell(`${done} of ${previewed.length}`)),
+  );
+  if (changesIn(reports) > 0) say(`${count(changesIn(reports), 'change')} made. \`agentsync log\` lists them.`);
+  const troubled = reports.filter(needsAttention);
+  const failures = troubled
+    .filter(hasFailed)
+    .slice(0, MAX_REPOSITORIES)
+    .flatMap((report) => [`  ${titleOf(session.places.home, report)}`, ...report.problems.flatMap(problemLines)]);
+  if (troubled.length > 0)
+    say(
+      `${count(troubled.length, 'folder needs', 'folders need')} attention. \`agentsync status\` says why.`,
+      failures,
+    );
+  return failures.length === 0;
+}

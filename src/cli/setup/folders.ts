@@ -1,0 +1,86 @@
+// Which folders `setup` makes workspaces of.
+import { projectAt, realFolder, rootOf } from '../../repo/project.ts';
+import { configuredRoots } from '../../sync/fleet.ts';
+import { observe } from '../../sync/observe.ts';
+import type { Session } from '../../sync/session.ts';
+import { unique } from '../../text/collections.ts';
+import { causeOf, Refusal } from '../../text/errors.ts';
+import { isWithin } from '../../text/paths.ts';
+import { count } from '../../text/words.ts';
+import { shortPath } from '../output.ts';
+import type { Choice, Questions } from './dialogue.ts';
+
+const USUAL_NAMES = ['code', 'src', 'dev', 'projects', 'repos', 'git', 'github', 'work', 'workspace', 'sites'];
+const USUAL_FOLDERS = [
+  ...USUAL_NAMES.flatMap((name) => [name, name.charAt(0).toUpperCase() + name.slice(1)]),
+  'Developer',
+  'Documents/GitHub',
+  'IdeaProjects',
+  'ghq',
+].map((name) => `~/${name}`);
+const ANOTHER = 'another';
+
+function rootNamed({ places }: Session, folder: string): string {
+  return rootOf(places, realFolder(places, folder));
+}
+
+/** Nothing for a folder that is missing or unreadable, or holds no repository. */
+function proposalFor(session: Session, folder: string, mayHoldMany: boolean): Choice[] {
+  try {
+    const project = projectAt(session.places, rootNamed(session, folder));
+    const inner = (): number =>
+      mayHoldMany ? (observe(session, project, { readOnly: true }).index?.nested.length ?? 0) : 0;
+    const found = project.kind === 'workspace' ? inner() : 1;
+    const label = shortPath(session.places.home, project.root);
+    return found > 0 ? [{ value: project.root, label, hint: count(found, 'repository', 'repositories') }] : [];
+  } catch {
+    return [];
+  }
+}
+
+/** The usual code folders and the current repository, where no workspace covers them yet. */
+function proposals(session: Session): Choice[] {
+  const covered = configuredRoots(session);
+  const found = [
+    ...USUAL_FOLDERS.flatMap((folder) => proposalFor(session, folder, true)),
+    ...proposalFor(session, '.', false),
+  ];
+  return found.filter(({ value }) => !covered.some((root) => isWithin(root, value)) && covered.push(value));
+}
+
+async function askForFolder(session: Session, ask: Questions): Promise<string> {
+  const objection = (answer: string): string | undefined => {
+    try {
+      if (answer.trim() === '') return 'Name a folder.';
+      rootNamed(session, answer.trim());
+      return undefined;
+    } catch (error) {
+      return causeOf(error);
+    }
+  };
+  return rootNamed(session, (await ask.text('Which folder holds your repositories?', objection)).trim());
+}
+
+export function namedRoots(session: Session, named: readonly string[]): string[] {
+  return unique(named.map((folder) => rootNamed(session, folder)));
+}
+
+/** The folders to add to the workspaces. A second run adds none unasked. */
+export async function chooseRoots(session: Session, ask: Questions | undefined): Promise<string[]> {
+  const isFirstRun = session.settings.workspaces.length === 0;
+  if (!ask && !isFirstRun) return [];
+  const choices = proposals(session);
+  const proposed = choices.map(({ value }) => value);
+  if (!ask) {
+    if (proposed.length > 0) return proposed;
+    throw new Refusal('No repositories were found in the usual folders. Name yours: agentsync setup DIR --yes');
+  }
+  if (choices.length === 0) return isFirstRun ? [await askForFolder(session, ask)] : [];
+
+  const message = `Which ${isFirstRun ? '' : 'other '}folders should be kept in sync?`;
+  const another = { value: ANOTHER, label: 'Another folder', hint: 'type its path next' };
+  const picked = await ask.pick(message, [...choices, another], isFirstRun ? proposed : []);
+  const typed =
+    picked.includes(ANOTHER) || (isFirstRun && picked.length === 0) ? [await askForFolder(session, ask)] : [];
+  return unique([...picked.filter((value) => value !== ANOTHER), ...typed]);
+}

@@ -1,0 +1,36 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { onTestFinished } from 'vitest';
+import { isRunning } from '../../../src/store/lock.ts';
+import { shellWord } from '../../../src/text/words.ts';
+import { PROJECT } from '../../support/sandbox.ts';
+
+/** Every character that a unit, a plist or a shell could take for syntax. */
+export const AWKWARD = `it's "50%h" $HOME & <co>`;
+
+/** Gives the sandbox a copy of the package of its own, and returns that copy's entry file. */
+export function installCopy(box, folder) {
+  const root = box.base.path(folder);
+  for (const part of ['dist', 'service'])
+    fs.cpSync(path.join(PROJECT, part), path.join(root, part), { recursive: true });
+  box.command = path.join(root, 'dist/agentsync.cjs');
+  return box.command;
+}
+
+/** Has the command take this machine for a Mac. Returns a reader of the stand-in launchd's state. */
+export function asMac(box, initial = {}) {
+  const file = box.base.path('launchd.json');
+  box.base.write({
+    'launchd.json': JSON.stringify({ desktop: true, calls: [], ...initial }),
+    'darwin.cjs': "Object.defineProperty(process, 'platform', { value: 'darwin' });",
+  });
+  box.env.NODE_OPTIONS = `--require ${JSON.stringify(box.base.path('darwin.cjs'))}`;
+  const standIn = [process.execPath, path.join(import.meta.dirname, 'launchctl.cjs'), file].map(shellWord).join(' ');
+  box.program('launchctl', `NODE_OPTIONS= exec ${standIn} "$@"`);
+  const state = () => JSON.parse(fs.readFileSync(file, 'utf8'));
+  onTestFinished(() => {
+    const { job } = state();
+    if (job && isRunning(job.pid)) process.kill(-job.pid, 'SIGKILL');
+  });
+  return state;
+}
