@@ -11,6 +11,8 @@ export interface Conversation {
   version: 1;
   /** The folder that Claude Code started in. */
   start: string;
+  /** The real paths of what Claude Code loaded by itself then. It sees no file or bridge that appears there later. */
+  startup?: string[];
   /** Instruction files that need no second look. */
   settled: string[];
   /** Those that Claude Code will load once it reads a file beside them. The model has been told so. */

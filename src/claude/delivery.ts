@@ -25,6 +25,8 @@ export interface Call {
   opener: number;
 }
 
+/** The subagents that Claude Code starts with no instruction files. The others get what their parent started with. */
+const UNINSTRUCTED_AGENTS = ['Explore', 'Plan'];
 /** Claude Code writes a fork's transcript a moment after its first prompt. */
 const TRANSCRIPT_WAIT_MS = 1000;
 
@@ -40,10 +42,15 @@ function conversationFor({ places, event, opener }: Call, stored: Conversation |
     const conversation = sameStart ? stored : newConversation(startOf(event, stored));
     return { ...conversation, openers: [...conversation.openers, opener] };
   }
-  if (stored) return { ...stored, start: startOf(event, stored), openers: [] };
+  if (stored) {
+    const startup = event.hook_event_name === 'SessionStart' ? undefined : stored.startup;
+    return { ...stored, start: startOf(event, stored), startup, openers: [] };
+  }
   if (!event.agent_id) return { ...newConversation(startOf(event, undefined)), inherits: true };
   const parent = readConversation(conversationFile(places, { session_id: event.session_id }));
-  return parent && event.agent_type === 'fork' ? parent : newConversation(startOf(event, parent));
+  if (parent && event.agent_type === 'fork') return parent;
+  const startup = UNINSTRUCTED_AGENTS.includes(event.agent_type ?? '') ? [] : parent?.startup;
+  return { ...newConversation(startOf(event, parent)), startup };
 }
 
 /** A fork names no parent, and a resumed conversation may have been pruned. The transcript tells what either holds. */
@@ -59,12 +66,13 @@ function inherit(conversation: Conversation, { event, touches }: Call, isNew: bo
 function advance(call: Call, stored: Conversation | undefined): Conversation {
   const conversation = conversationFor(call, stored);
   if (conversation.inherits) inherit(conversation, call, !stored);
-  const gaps = gapsIn(conversation, call);
+  const gaps = gapsIn(call.places, conversation, call.touches);
   return {
     ...conversation,
+    startup: gaps.startup,
     settled: unique([...conversation.settled, ...gaps.settled]),
     announced: unique([...conversation.announced, ...gaps.announced]),
-    held: unique([...conversation.held, ...gaps.held]),
+    held: gaps.held,
     queue: [...conversation.queue, ...partsOf(gaps)],
   };
 }

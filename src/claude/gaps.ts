@@ -14,7 +14,6 @@ import type { Behaviour, Tool } from '../tools/tool.ts';
 import { clientVersion } from './client.ts';
 import { type Conversation, SOURCE_NAMES, sourcesIn } from './conversation.ts';
 import { fenceAround, folderReached } from './fences.ts';
-import type { HookEvent } from './protocol.ts';
 import type { Touch } from './touches.ts';
 
 export interface Missed {
@@ -24,16 +23,14 @@ export interface Missed {
   importedBy?: string;
 }
 
-/** With what is to be added to the conversation's lists. */
-export interface Gaps extends Pick<Conversation, 'settled' | 'announced' | 'held'> {
+/** `settled` and `announced` hold only what is new to the conversation. */
+export interface Gaps extends Pick<Conversation, 'startup' | 'settled' | 'announced' | 'held'> {
   missed: Missed[];
   unreadable: { path: string; cause: string }[];
 }
 
 type Carrier = Pick<Loaded, 'doc' | 'stop'>;
 
-/** The subagents that Claude Code starts with no instruction files. */
-const UNINSTRUCTED_AGENTS = ['Explore', 'Plan'];
 /** Read cuts or refuses a file with more than about this much. */
 const READ_LIMIT = { lines: 2000, characters: 25_000 };
 
@@ -128,38 +125,41 @@ function examine({ places, started, view, touches, held, gaps }: Survey, native:
   return isComplete;
 }
 
-export function gapsIn(
-  { start, settled, announced, inherits, held }: Conversation,
-  { places, event, touches }: { places: Places; event: HookEvent; touches: readonly Touch[] },
-): Gaps {
-  const gaps: Gaps = { missed: [], unreadable: [], settled: [], announced: [], held: [] };
+function carriersOf({ files, skipped }: Load): Carrier[] {
+  return [...files.filter(({ scope }) => scope === 'always'), ...skipped.filter(({ why }) => why === 'duplicate')];
+}
+
+export function gapsIn(places: Places, conversation: Conversation, touches: readonly Touch[]): Gaps {
+  const { start, settled, announced, inherits } = conversation;
   const started = projectAt(places, rootOf(places, start));
-  const survey = { places, started, view: new View(worldAt(places, started)), touches, held: new Set(held), gaps };
+  const view = new View(worldAt(places, started));
   const version = clientVersion(places);
-  const startsBare = UNINSTRUCTED_AGENTS.includes(event.agent_type ?? '');
+  const startup = conversation.startup ?? carriersOf(load(view, claude, version, { start })).map(({ doc }) => doc.real);
+  const gaps: Gaps = { missed: [], unreadable: [], settled: [], announced: [], held: [], startup };
+  const survey = { places, started, view, touches, held: new Set(conversation.held), gaps };
+  const unsettledIn = (folder: string): string[] => sourcesIn(folder, [...settled, ...gaps.settled]);
 
   for (const { path, read } of [{ path: start, read: undefined }, ...touches]) {
     const touched = folderReached(places, started, path);
     // Until its transcript can be read, a fork is taken to hold what its parent got at the start.
-    const folders = chain('/', touched).filter((folder) => !(inherits && isWithin(folder, start)));
-    const unsettledIn = (folder: string): string[] => sourcesIn(folder, [...settled, ...gaps.settled]);
-    if (folders.every((folder) => unsettledIn(folder).length === 0)) continue;
+    const folders = chain('/', touched).filter(
+      (folder) => !(inherits && isWithin(folder, start)) && unsettledIn(folder).length > 0,
+    );
+    if (folders.length === 0) continue;
 
-    const { behaviour, files, skipped } = load(survey.view, claude, version, { start, touched });
-    const carriers = [
-      ...files.filter(({ scope }) => scope === 'always'),
-      ...skipped.filter(({ why }) => why === 'duplicate'),
-    ].filter((carrier) => !startsBare || awaitsRead(carrier));
-    const isRead = read !== undefined && existsSync(path) && statSync(path).isFile();
+    const loaded = load(view, claude, version, { start, touched });
+    const native = {
+      behaviour: loaded.behaviour,
+      carriers: carriersOf(loaded).filter((carrier) => awaitsRead(carrier) || startup.includes(carrier.doc.real)),
+      isRead: read !== undefined && existsSync(path) && statSync(path).isFile(),
+    };
     // With no reads at all, the user has told Claude Code to load no project's instructions.
-    const isOff = behaviour.reads.length === 0;
+    const isOff = loaded.behaviour.reads.length === 0;
     for (const folder of folders) {
-      const sources = unsettledIn(folder);
-      if (sources.length === 0) continue;
-      if (isOff || examine(survey, { behaviour, carriers, isRead }, folder)) gaps.settled.push(...sources);
+      if (isOff || examine(survey, native, folder)) gaps.settled.push(...unsettledIn(folder));
       else gaps.announced.push(...sourcesIn(folder, [...announced, ...gaps.announced]));
     }
-    if (isRead) for (const { doc } of carriers) survey.held.add(doc.real);
+    if (native.isRead) for (const { doc } of native.carriers) survey.held.add(doc.real);
   }
   return { ...gaps, held: [...survey.held] };
 }

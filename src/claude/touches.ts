@@ -15,6 +15,7 @@ const FILE_TOOLS = ['Edit', 'Write', 'MultiEdit', 'NotebookEdit'];
 export const WATCHED_TOOLS: readonly string[] = ['Read', ...FILE_TOOLS, 'Grep', 'Glob', 'Bash'];
 
 const MAX_WORDS = 200;
+const MAX_PATH = 1024;
 const MENTION = /(?<!\S)@(?:"([^"\n]+)"|((?:\\ |\S)+))/g;
 const SHELL_WORD = /(?:"[^"]*"|'[^']*'|\\.|[^\s"'\\;&|<>()=`])+/g;
 const QUOTING = /"([^"]*)"|'([^']*)'|\\(.)/g;
@@ -38,8 +39,10 @@ function mentioned(prompt: string, locate: Locate): Touch[] {
 
 /** Takes every word for a path: one that is none leads to no instructions. */
 function namedInCommand(command: string, locate: Locate): Touch[] {
-  const [beforeHereDocument = ''] = command.split(/(?<=<<.{1,200})\n/, 1);
-  const words = (beforeHereDocument.match(SHELL_WORD) ?? []).slice(0, MAX_WORDS);
+  const [beforeHereDocument = ''] = command.split(/\n(?<=<<.{1,200}\n)/, 1);
+  const words = (beforeHereDocument.match(SHELL_WORD) ?? [])
+    .filter((word) => word.length <= MAX_PATH)
+    .slice(0, MAX_WORDS);
   let folder = locate('.');
   const touches = [{ path: folder }];
   for (const [index, word] of words.entries()) {
