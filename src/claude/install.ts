@@ -1,6 +1,6 @@
 // Puts the plugin in Claude Code's skills folder, from where it loads with no entry in the user's settings.
 import { existsSync, mkdirSync, realpathSync, rmSync } from 'node:fs';
-import { PACKAGE_ROOT } from '../installation.ts';
+import { ENTRY_FILE } from '../installation.ts';
 import { ABSENT, fileOf, sameEntry } from '../model/world.ts';
 import { readEntry, readText } from '../repo/disk.ts';
 import type { Places } from '../store/places.ts';
@@ -10,7 +10,8 @@ import { Refusal } from '../text/errors.ts';
 import { child, parentOf } from '../text/paths.ts';
 import { claude } from '../tools/catalogue/claude.ts';
 import { type Environment, homeOf } from '../tools/tool.ts';
-import { entryIn, LAUNCHER, MANIFEST, PLUGIN_NAME, pluginFiles } from './plugin.ts';
+import { entryIn, launcherFor, SIGNATURE } from './launcher.ts';
+import { LAUNCHER, MANIFEST, PLUGIN_NAME, pluginFiles } from './plugin.ts';
 
 /** A `Session` will do. */
 export interface HookSite {
@@ -29,21 +30,18 @@ export function hookFolder({ places, machine }: HookSite): string {
   return child(homeOf(claude, places.home, machine.env), `skills/${PLUGIN_NAME}`);
 }
 
-function currentFiles(): [name: string, text: string][] {
-  return Object.entries(pluginFiles(process.execPath, child(PACKAGE_ROOT, 'dist/hook.cjs')));
-}
-
 function isOurs(folder: string): boolean {
   const says = (name: string, words: string): boolean => readText(child(folder, name))?.includes(words) ?? false;
-  return says(LAUNCHER, 'agentsync hook install') || says(MANIFEST, `"name": "${PLUGIN_NAME}"`);
+  return says(LAUNCHER, SIGNATURE) || says(MANIFEST, `"name": "${PLUGIN_NAME}"`);
 }
 
 /** `broken` is mended by installing again. A Node that has gone is no fault, since the launcher finds another. */
 export function hookState(site: HookSite): HookState {
   const folder = hookFolder(site);
   if (!isOurs(folder)) return 'absent';
-  const entry = entryIn(readText(child(folder, LAUNCHER)) ?? '');
-  const isIntact = currentFiles().every(([name, text]) => name === LAUNCHER || readText(child(folder, name)) === text);
+  const launcher = readText(child(folder, LAUNCHER)) ?? '';
+  const entry = entryIn(launcher);
+  const isIntact = pluginFiles(launcher).every(([name, text]) => readText(child(folder, name)) === text);
   return isIntact && entry !== undefined && existsSync(entry) ? 'installed' : 'broken';
 }
 
@@ -53,7 +51,7 @@ export function installHook(site: HookSite): HookChange {
     throw new Refusal(`${folder} holds files that are not agentsync's. Move them, then try again.`, 1);
   mkdirSync(folder, { recursive: true });
   const top = realpathSync.native(folder);
-  const writes = currentFiles()
+  const writes = pluginFiles(launcherFor(process.execPath, ENTRY_FILE))
     .map(([name, text]) => ({ path: child(top, name), before: readEntry(child(top, name)), after: fileOf(text) }))
     .filter(({ before, after }) => !sameEntry(before, after));
   for (const change of writes) write({ top }, change);
@@ -65,7 +63,7 @@ export function uninstallHook(site: HookSite): HookChange {
   const folder = hookFolder(site);
   if (!isOurs(folder)) return { folder, changed: false };
   const top = realpathSync.native(folder);
-  for (const [name] of currentFiles().reverse()) {
+  for (const [name] of pluginFiles('').reverse()) {
     const path = child(top, name);
     const before = readEntry(path);
     if (before.kind === 'file') write({ top }, { path, before, after: ABSENT });

@@ -1,5 +1,4 @@
 // The files of the plugin (format 1).
-import { shellWord } from '../text/words.ts';
 import { LATER_EVENTS, OPENING_EVENTS, OPENING_PARTS } from './protocol.ts';
 import { WATCHED_TOOLS } from './touches.ts';
 
@@ -11,7 +10,7 @@ const TIMEOUT_SECONDS = 15;
 
 const asJson = (value: unknown): string => `${JSON.stringify(value, undefined, 2)}\n`;
 
-/** A shell that fails exits with 2, which would block the tool call. That can happen: the plugin may be removed mid-session. */
+/** With the plugin removed mid-session, the shell may exit with 2, which would block the tool call. */
 function handlers(count: number): object[] {
   return Array.from({ length: count }, (_, index) => ({
     type: 'command',
@@ -29,39 +28,12 @@ function hooks(): object {
   ]);
 }
 
-function launcher(node: string, entry: string): string {
-  return `#!/bin/sh
-# Written by \`agentsync hook install\` (format 1), which replaces any edit.
-node=${shellWord(node)}
-entry=${shellWord(entry)}
-
-# A repository's own Node options and version file are not for us.
-unset NODE_OPTIONS NODE_EXTRA_CA_CERTS
-cd / || exit
-[ -x "$node" ] && [ -f "$entry" ] && exec "$node" "$entry" "$1"
-
-# An upgrade of Node has removed the binary, and perhaps moved the packages installed under it.
-[ -f "$entry" ] || exec agentsync hook run --part "$1"
-recent='const [a, b] = process.versions.node.split("."); process.exit(a * 1000 + +b < 20019 ? 1 : 0)'
-for node in "$(command -v node)" /opt/homebrew/bin/node /usr/local/bin/node /usr/bin/node \\
-  "$HOME"/.volta/bin/node "$HOME"/.nvm/versions/node/*/bin/node; do
-  [ -x "$node" ] && "$node" -e "$recent" </dev/null >/dev/null 2>&1 && exec "$node" "$entry" "$1"
-done
-`;
-}
-
-/** The hook's entry file, as a launcher names it. */
-export function entryIn(script: string): string | undefined {
-  const word = /^entry=((?:'[^']*'|\\'|[^\s'])+)$/m.exec(script)?.[1];
-  return word?.replace(/'([^']*)'|\\(')/g, '$1$2');
-}
-
 /** By path within the plugin, in the order to write them: the hooks go live with the last. */
-export function pluginFiles(node: string, entry: string): Record<string, string> {
+export function pluginFiles(launcher: string): [name: string, text: string][] {
   const description = 'Loads each AGENTS.md that Claude Code would miss, once.';
-  return {
-    [MANIFEST]: asJson({ name: PLUGIN_NAME, version: '1.0.0', description, author: { name: 'agentsync' } }),
-    [LAUNCHER]: launcher(node, entry),
-    'hooks/hooks.json': asJson({ hooks: hooks() }),
-  };
+  return [
+    [MANIFEST, asJson({ name: PLUGIN_NAME, version: '1.0.0', description, author: { name: 'agentsync' } })],
+    [LAUNCHER, launcher],
+    ['hooks/hooks.json', asJson({ hooks: hooks() })],
+  ];
 }
