@@ -8,7 +8,13 @@ import { didYouMean } from '../text/words.ts';
 import { BUILT_IN_TOOLS } from '../tools/index.ts';
 import type { Agent, Tool } from '../tools/tool.ts';
 import { REPOSITORY_SETTINGS } from '../tools/vocabulary.ts';
-import type { RepositorySettings, StoredSettings } from './settings-schema.ts';
+import {
+  type RepositorySettings,
+  repositorySchema,
+  type StoredSettings,
+  settingsSchema,
+  validated,
+} from './settings-schema.ts';
 import { ifPresent } from './state-files.ts';
 
 export type Settings = Required<Omit<StoredSettings, '$schema' | 'version' | 'tools'>> & Pick<StoredSettings, 'tools'>;
@@ -25,11 +31,6 @@ export const DEFAULTS: Settings = {
   historyDays: 90,
   customTools: [],
 };
-
-/** Required on first use: with no settings file, zod is never loaded. */
-function schemas(): typeof import('./settings-schema.ts') {
-  return require('./settings-schema.ts');
-}
 
 export function parseJson(file: string, text: string): unknown {
   try {
@@ -83,7 +84,7 @@ export function agentsNamed(catalogue: readonly Tool[], entries: readonly string
 }
 
 export function checkSettings(file: string, value: unknown): StoredSettings {
-  const stored = schemas().validated(schemas().settingsSchema, file, value);
+  const stored = validated(settingsSchema, file, value);
   const catalogue = catalogueOf(stored);
   agentsNamed(catalogue, stored.tools ?? [], `${file}: "tools"`);
   for (const [id, strategy] of Object.entries(stored.strategies ?? {})) {
@@ -108,11 +109,7 @@ export function readSettings(file: string): Settings {
 }
 
 export function parseRepositorySettings(text: string): RepositorySettings {
-  const settings = schemas().validated(
-    schemas().repositorySchema,
-    REPOSITORY_SETTINGS,
-    parseJson(REPOSITORY_SETTINGS, text),
-  );
+  const settings = validated(repositorySchema, REPOSITORY_SETTINGS, parseJson(REPOSITORY_SETTINGS, text));
   if (settings.commit && !settings.tools?.length)
     throw new Refusal(`${REPOSITORY_SETTINGS}: "commit" needs a "tools" list, such as ["claude", "gemini"].`);
   return settings;

@@ -1,0 +1,184 @@
+// npm run bench -- [SUITE...] [--seed N] [--fleet DIR] [--peer COMMAND] [--parcel DIR] [--edits N]
+// docs/performance.md explains the suites and the options. Linux only, since it reads /proc.
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { parseArgs } from 'node:util';
+import { generator, git, makeFleet, makeRepository, writePackages } from './fleet.mjs';
+import { COMMAND, Machine, median, pause, percentile, row, until } from './measure.mjs';
+
+const text = { type: 'string' };
+const { values: options, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { seed: { ...text, default: '1' }, edits: { ...text, default: '1000' }, fleet: text, peer: text, parcel: text },
+});
+const seed = Number(options.seed);
+const TOOLS = ['claude@2.1.271', 'gemini'];
+const PEER_CONFIG = `source_dir = "."\n${['CLAUDE', 'GEMINI'].map((name) => `[agents.${name.toLowerCase()}.targets.nested]\nsource = "."\npattern = "**/AGENTS.md"\nexclude = ["**/.git/**", "**/node_modules/**"]\ndestination = "{relative_path}/${name}.md"\ntype = "nested-glob"\n`).join('')}`;
+
+const findIn = (folder) => ['find', folder, '(', '-name', '.git', '-o', '-name', 'node_modules', ')', '-prune', '-o', '-name', 'AGENTS.md', '-print'];
+const repositoriesIn = (fleet) => fs.readdirSync(fleet).flatMap((team) => fs.readdirSync(path.join(fleet, team)).map((name) => path.join(fleet, team, name)));
+const ms = (value) => `${value.toFixed(0)} ms`;
+
+function fleetOn(machine, name = 'code') {
+  const fleet = path.join(machine.home, name);
+  if (options.fleet) execFileSync('cp', ['-a', options.fleet, fleet]);
+  else makeFleet(fleet, { repositories: 200, seed });
+  return fleet;
+}
+
+function syncRows(machine, folder, rival) {
+  execFileSync('sync');
+  const [find] = machine.race(3, [findIn(folder)]);
+  for (const label of ['first sync', 'second sync']) {
+    const time = machine.time(['agentsync', 'sync']);
+    row(label, ms(time), `${(time / find).toFixed(2)} x find`);
+  }
+  const [own, finding, peer] = machine.race(11, [['agentsync', 'sync'], findIn(folder), ...(rival ? [rival] : [])]);
+  row('sync with nothing to do', ms(own), `${(own / finding).toFixed(2)} x find${peer ? `, ${(own / peer).toFixed(2)} x the peer (${ms(peer)})` : ''}`);
+}
+
+function peerLoop(machine) {
+  const fleet = fleetOn(machine, 'peer');
+  for (const repository of repositoriesIn(fleet)) {
+    fs.mkdirSync(path.join(repository, '.agents'));
+    fs.writeFileSync(path.join(repository, '.agents/agentsync.toml'), PEER_CONFIG);
+  }
+  const loop = ['sh', '-ec', `for each in "$0"/*/*; do cd "$each"; AGENTSYNC_NO_UPDATE_CHECK=1 ${options.peer} apply; done`, fleet];
+  machine.time(loop);
+  return loop;
+}
+
+async function editRows(daemon, repositories, edits) {
+  const times = [];
+  const before = daemon.mebibytes();
+  const memory = [];
+  for (let n = 0; n < edits; n++) {
+    const repository = repositories[n % repositories.length];
+    const source = path.join(repository, 'AGENTS.md');
+    fs.writeFileSync(source, `${fs.readFileSync(source, 'utf8').replace(/^Edit .*\n/m, '')}Edit ${n}.\n`);
+    times.push(await until(() => fs.readFileSync(path.join(repository, 'GEMINI.md'), 'utf8').includes(`Edit ${n}.`)));
+    if ((n + 1) % Math.ceil(edits / 4) === 0) memory.push(daemon.mebibytes().toFixed(0));
+  }
+  row(`edit to updated copy, ${edits} edits`, ms(median(times)), `99th percentile ${ms(percentile(times, 0.99))}`);
+  row('memory over those edits', `${before.toFixed(0)} MiB`, `then ${memory.join(', ')}`);
+}
+
+async function daemonRows(machine) {
+  await (await machine.daemon()).stop();
+  const daemon = await machine.daemon();
+  await pause(15_000);
+  row('daemon restart to ready', ms(daemon.readyMs));
+  row('daemon memory, settled', `${daemon.mebibytes().toFixed(0)} MiB`, `${daemon.watches()} inotify watches`);
+  machine.againstNode('status, daemon up', ['agentsync', 'status']);
+  return daemon;
+}
+
+async function newSourceRow(label, repository) {
+  const files = execFileSync('git', ['ls-files'], { cwd: repository, encoding: 'utf8', maxBuffer: 2 ** 28 }).split('\n');
+  const folder = path.join(repository, path.dirname(files.reduce((a, b) => (b.length > a.length ? b : a))));
+  fs.writeFileSync(path.join(folder, 'AGENTS.md'), 'New.\n');
+  row(label, ms(await until(() => fs.existsSync(path.join(folder, 'GEMINI.md')), 20)));
+}
+
+const SUITES = {
+  async sync(machine) {
+    const fleet = fleetOn(machine);
+    syncRows(machine, fleet, options.peer && peerLoop(machine));
+    const bySize = repositoriesIn(fleet).sort((a, b) => fs.statSync(`${a}/.git/index`).size - fs.statSync(`${b}/.git/index`).size);
+    const cwd = bySize[bySize.length >> 1];
+    for (const args of [['sync', '.'], ['explain'], ['check'], ['status', '.'], ['fix', '.', '--dry-run'], ['log'], ['tools'], ['config', 'get'], ['--help']]) {
+      machine.againstNode(`${args.join(' ')}, median repository`, ['agentsync', ...args], { cwd });
+    }
+    machine.againstNode('explain, largest repository', ['agentsync', 'explain'], { cwd: bySize.at(-1) });
+
+    machine.time(['agentsync', 'hook', 'install']);
+    const input = JSON.stringify({ hook_event_name: 'PreToolUse', session_id: 'bench', cwd, tool_name: 'Read', tool_input: { file_path: `${cwd}/.gitignore` } });
+    const plugin = path.join(machine.home, '.claude/skills/agentsync-hook');
+    const hook = JSON.parse(fs.readFileSync(`${plugin}/hooks/hooks.json`, 'utf8')).hooks.PreToolUse[0].hooks[0].command;
+    machine.againstNode('hook with nothing to add', ['sh', '-c', hook], { cwd, input, env: { ...machine.env, CLAUDE_PLUGIN_ROOT: plugin } }, 41);
+    if (fs.existsSync(`${machine.state}/log/hook.jsonl`)) throw new Error('the hook failed');
+    for (const args of [['check', fleet], ['clean']]) row(`${args[0]}, whole fleet`, ms(machine.time(['agentsync', ...args])));
+  },
+
+  async daemon(machine) {
+    const fleet = fleetOn(machine);
+    const repositories = repositoriesIn(fleet);
+    for (const repository of repositories) fs.utimesSync(`${repository}/.git/index`, 1, 1);
+    machine.configure({ strategies: { gemini: 'copy' } });
+    machine.time(['agentsync', 'sync']);
+    const daemon = await daemonRows(machine);
+    if (options.parcel) {
+      const script = 'require(process.argv[1]).subscribe(process.argv[2], () => {}, { backend: "inotify" }).then(() => console.log("ready"))';
+      const parcel = await machine.start(['-e', script, path.resolve(options.parcel), fleet], /ready/);
+      row('@parcel/watcher to ready', ms(parcel.readyMs), `ours is ${(daemon.readyMs / parcel.readyMs).toFixed(2)} x; it has ${parcel.mebibytes().toFixed(0)} MiB, ${parcel.watches()} watches`);
+      await parcel.stop();
+    }
+
+    const [cpu, started] = [daemon.cpuMs(), performance.now()];
+    await newSourceRow('new deep source, repository not in use', repositories[3]);
+    await pause(200_000 - (performance.now() - started));
+    row('idle CPU over two rounds of sweeps', `${((100 * (daemon.cpuMs() - cpu)) / (performance.now() - started)).toFixed(2)} %`, `${daemon.mebibytes().toFixed(0)} MiB`);
+    await editRows(daemon, repositories.slice(0, 20), Number(options.edits));
+    git(repositories[5], 'commit', '--quiet', '--all', '--message=work');
+    await pause(1500);
+    await newSourceRow('new deep source, repository in use', repositories[5]);
+
+    const before = daemon.cpuMs();
+    writePackages(repositories[1], 20_000);
+    await pause(1000);
+    row("daemon's CPU during an install of 20,000 packages", ms(daemon.cpuMs() - before));
+    await daemon.stop();
+  },
+
+  async 'all-tools'(machine) {
+    const { tools } = JSON.parse(execFileSync(process.execPath, [COMMAND, 'tools', '--json'], { env: machine.env }));
+    machine.configure({ tools: tools.map(({ id }) => id) });
+    const fleet = fleetOn(machine);
+    syncRows(machine, fleet);
+    machine.againstNode('explain', ['agentsync', 'explain'], { cwd: repositoriesIn(fleet)[0] });
+    await (await daemonRows(machine)).stop();
+  },
+
+  async many(machine) {
+    makeFleet(`${machine.home}/code`, { repositories: 2000, seed, medianFolders: 7 });
+    syncRows(machine, `${machine.home}/code`);
+    await (await daemonRows(machine)).stop();
+  },
+
+  async large(machine) {
+    const cwd = `${machine.home}/code`;
+    makeRepository(cwd, generator(seed), { folders: 50_000, sources: 500 });
+    machine.configure({ strategies: { gemini: 'copy' } });
+    syncRows(machine, cwd);
+    machine.againstNode('explain', ['agentsync', 'explain'], { cwd }, 3);
+    const daemon = await daemonRows(machine);
+    await editRows(daemon, [cwd], 20);
+    git(cwd, 'commit', '--quiet', '--all', '--message=work');
+    git(cwd, 'switch', '--quiet', '--orphan', 'empty');
+    await until(() => !fs.existsSync(`${cwd}/GEMINI.md`), 20);
+    const before = daemon.cpuMs();
+    git(cwd, 'switch', '--quiet', 'main');
+    row('checkout of 150,000 files to bridges in place', ms(await until(() => fs.existsSync(`${cwd}/GEMINI.md`), 20)), `${ms(daemon.cpuMs() - before)} of CPU`);
+    await daemon.stop();
+  },
+
+  async log(machine) {
+    makeRepository(`${machine.home}/code`, generator(seed), { folders: 1, sources: 1 });
+    machine.time(['agentsync', 'sync']);
+    const file = `${machine.state}/log/changes.jsonl`;
+    const old = `${fs.readFileSync(file, 'utf8').split('\n')[0].replace(/"time":"\d{4}/, '"time":"2020')}\n`.repeat(10_000);
+    for (let n = 0; n < 100; n++) fs.appendFileSync(file.replace('.jsonl', `.${1000 + (n >> 2)}.jsonl`), old);
+    for (const args of [[], ['--since', '1h'], ['--repo', 'elsewhere'], ['--json']]) machine.againstNode(`log ${args.join(' ')}, a million lines`, ['agentsync', 'log', ...args], {}, 3);
+  },
+};
+
+for (const name of positionals.length > 0 ? positionals : Object.keys(SUITES)) {
+  console.log(`\n${name}`);
+  const machine = new Machine({ tools: TOOLS, workspaces: ['~/code'] });
+  try {
+    await SUITES[name](machine);
+  } finally {
+    machine.dispose();
+  }
+}

@@ -1,0 +1,56 @@
+import fs from 'node:fs';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { cachedPass } from '../../src/sync/cache.ts';
+import { Bench, personsActions, runsOf, sequences } from './actions.ts';
+
+const elsewhere = fc.record({
+  kind: fc.constant('write'),
+  files: fc.constantFrom(
+    { 'a/b/AGENTS.md': 'Deep.\n' },
+    { 'a/b/c/x': '' },
+    { '.gitignore': 'a\n' },
+    { '.gitignore': 'z\n' },
+    { 'a/.gitignore': 'b\n' },
+    { '.gitignore': '!GEMINI.md\n' },
+    { '.agentsync.json': '{"exclude": ["pkg"]}' },
+    { '../CLAUDE.md': 'Above.\n' },
+    { '../../.gemini/settings.json': '{"context": {"fileName": "AGENTS.md"}}' },
+    { '../../.config/git/ignore': 'a\n' },
+  ),
+});
+const syncs = fc.record({ kind: fc.constantFrom('sync', 'settle', 'settle') });
+
+test('a cached pass and a cold one agree, even about a same-size edit in the tick of the last pass', {
+  timeout: 0,
+}, () => {
+  const bench = new Bench();
+  const isCached = () => cachedPass(bench.session, `git ${bench.repo.root}`) !== undefined;
+  const answer = (session) => ({ ...bench.pass({ mode: 'preview' }, session), watch: undefined });
+  const settle = () => {
+    for (let passes = 0; !isCached(); passes++) {
+      const report = bench.pass({ explicit: true });
+      if (report.state === 'busy') return;
+      expect(passes, JSON.stringify(report)).toBeLessThan(100);
+    }
+  };
+  let hits = 0;
+  const property = fc.property(
+    sequences([...personsActions, { weight: 4, arbitrary: elsewhere }, { weight: 8, arbitrary: syncs }]),
+    ([profile, actions]) => {
+      for (const name of ['code/CLAUDE.md', '.gemini', '.config'])
+        fs.rmSync(bench.box.home.path(name), { recursive: true, force: true });
+      bench.reset(profile);
+      for (const action of [{ kind: 'settle' }, ...actions]) {
+        if (action.kind === 'write') bench.repo.write(action.files);
+        else if (action.kind === 'sync') bench.pass({}) && bench.act({ kind: 'retype', path: 'AGENTS.md' });
+        else if (action.kind !== 'settle') bench.act(action);
+        else settle();
+        if (isCached()) hits++;
+        expect(answer(bench.session)).toEqual(answer({ ...bench.session, fingerprint: 'cold' }));
+      }
+    },
+  );
+  fc.assert(property, runsOf(30));
+  expect(hits).toBeGreaterThan(0);
+});

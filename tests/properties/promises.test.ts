@@ -1,0 +1,103 @@
+// RUNS and SEED choose a longer or another batch.
+import fs from 'node:fs';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { markOf } from '../../src/model/marks.ts';
+import { applyFixes, proposeFixes } from '../../src/sync/fix.ts';
+import { undo } from '../../src/sync/undo.ts';
+import { Refusal } from '../../src/text/errors.ts';
+import { Bench, LINE, personsActions, runsOf, sequences } from './actions.ts';
+
+const command = fc.record({
+  kind: fc.constant('command'),
+  name: fc.constantFrom('watch', 'watch', 'watch', 'sync', 'sync', 'clean', 'undo', 'fix'),
+});
+
+const linesIn = (folder) => new Set(Object.values(folder.tree()).join('').match(LINE));
+
+function runCommand(bench, name) {
+  const { session, project } = bench;
+  try {
+    if (name === 'undo') return undo(session, undefined, project.root);
+    if (name === 'fix') return applyFixes(session, project, proposeFixes(session, project));
+    return bench.pass({ mode: name === 'clean' ? 'clean' : 'sync', explicit: name !== 'watch' });
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return undefined;
+  }
+}
+
+function expectNoMess(bench, report, dirtyBefore) {
+  const { repo } = bench;
+  const isOurs = (name) =>
+    repo.isLink(name)
+      ? fs.readlinkSync(repo.path(name)).includes('/./')
+      : markOf({ kind: 'file', text: repo.read(name) })?.intact;
+  const dirty = repo.dirty();
+  const edited = report.changes
+    .filter(({ action }) => action === 'merge' || action === 'mirror')
+    .map(({ path }) => path);
+  const committedBridges = report.problems.filter(({ code }) => code === 'committed-bridge').map(({ path }) => path);
+  const modified = dirty
+    .filter((line) => !line.startsWith('??') && !dirtyBefore.includes(line))
+    .map((line) => line.slice(3));
+  expect(
+    modified.filter((name) => ![...edited, ...committedBridges].includes(name)),
+    'tracked files changed',
+  ).toEqual([]);
+  expect(
+    dirty.filter((line) => line.startsWith('??') && isOurs(line.slice(3))),
+    'bridges on show',
+  ).toEqual([]);
+  expect(
+    repo.hidden().filter((name) => !isOurs(name)),
+    "a person's files hidden",
+  ).toEqual([]);
+}
+
+test('nothing is lost, git status stays clean, a second sync is at rest, and nothing outside changes', {
+  timeout: 0,
+}, () => {
+  const bench = new Bench();
+  const outside = bench.outside.tree({ stamps: true });
+  const property = fc.property(
+    sequences([...personsActions, { weight: 6, arbitrary: command }]),
+    ([profile, actions]) => {
+      bench.reset(profile);
+      const { repo, box } = bench;
+      bench.pass({});
+      let seen = bench.lines;
+      for (const action of [...actions, { kind: 'command', name: 'sync' }]) {
+        if (action.kind !== 'command') {
+          bench.act(action);
+          continue;
+        }
+        const isPass = action.name === 'watch' || action.name === 'sync';
+        const [before, dirtyBefore] = [[...linesIn(repo)], isPass && repo.dirty()];
+        const report = runCommand(bench, action.name);
+        const onDisk = linesIn(repo);
+        const inHistory = linesIn(box.folder(`${box.state}/history`));
+        expect(
+          before.filter((line) => !onDisk.has(line) && !inHistory.has(line)),
+          'lines lost',
+        ).toEqual([]);
+        if (action.name !== 'undo')
+          expect(
+            before.filter((line) => Number(line.slice(5)) >= seen && !onDisk.has(line)),
+            'new lines taken off the disk',
+          ).toEqual([]);
+        seen = bench.lines;
+        if (!isPass || report.state === 'busy' || report.state === 'cleaned') continue;
+
+        expect(report.problems.filter(({ code }) => code === 'unreadable' || code === 'write-failed')).toEqual([]);
+        if (!report.problems.some(({ code }) => code === 'held' || code === 'contested'))
+          expectNoMess(bench, report, dirtyBefore);
+        const synced = repo.tree({ stamps: true });
+        expect(runCommand(bench, action.name).changes, 'a second sync').toEqual([]);
+        expect(repo.tree({ stamps: true })).toEqual(synced);
+      }
+      expect(bench.outside.tree({ stamps: true })).toEqual(outside);
+    },
+  );
+  fc.assert(property, runsOf(60));
+});
