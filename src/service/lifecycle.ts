@@ -16,8 +16,8 @@ export const WITHOUT_A_MANAGER =
   'Run `agentsync daemon` in a terminal or from your start-up script, or `agentsync sync` after each change.';
 
 const START_PATIENCE_MS = 30_000;
-/** The caches of npx, pnpm dlx and bunx. */
-const THROWAWAY_INSTALL = /\/(_npx|pnpm\/dlx|bunx-[^/]+)\//;
+/** This copy is in the cache of npx, pnpm dlx or bunx. */
+export const IS_THROWAWAY: boolean = /\/(_npx|pnpm\/dlx|bunx-[^/]+)\//.test(PACKAGE_ROOT);
 
 export function requireGit(): void {
   const git = findProgram('git');
@@ -70,9 +70,9 @@ async function launch(places: Places, manager: Manager): Promise<DaemonStatus> {
 }
 
 export async function installService(places: Places, manager: Manager): Promise<DaemonStatus> {
-  if (THROWAWAY_INSTALL.test(PACKAGE_ROOT))
+  if (IS_THROWAWAY)
     throw new Refusal(
-      'This agentsync runs from a cache that may be emptied at any time. Install it with `npm install --global` first.',
+      'This agentsync runs from a cache that may be emptied at any time. Install its tarball with `npm install --global` first.',
       1,
     );
   requireManager(manager);

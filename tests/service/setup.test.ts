@@ -67,6 +67,17 @@ describe('setup in a terminal', () => {
     expect(box.home.read(GEMINI)).toBe(OWN_SETTINGS);
   });
 
+  test('offers the Claude Code plugin, which --yes leaves out', async () => {
+    const box = sandbox('claude@2.1.271');
+    box.repo({ 'AGENTS.md': RULES });
+    box.home.ok('setup', '--yes');
+    expect(box.home.has('.claude/skills')).toBe(false);
+    const talk = converse(box, 'setup');
+    await talk.answer('Install the plugin?', 'y');
+    expect(await talk.exitCode()).toBe(0);
+    expect(box.home.json('hook', 'install')).toMatchObject({ state: 'installed', changed: false });
+  });
+
   test('writes nothing when the offer and the preview are declined', async () => {
     const box = sandbox('gemini');
     box.repo({ 'AGENTS.md': RULES });

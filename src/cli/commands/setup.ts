@@ -10,7 +10,7 @@ import { Refusal } from '../../text/errors.ts';
 import { listed } from '../../text/words.ts';
 import { isTerminal, outliveClosedPipe, shortPath } from '../output.ts';
 import { toolsLine } from '../reports.ts';
-import { offerSettings } from '../setup/consent.ts';
+import { offerPlugin, offerSettings } from '../setup/consent.ts';
 import { type Dialogue, plainDialogue, promptingDialogue } from '../setup/dialogue.ts';
 import { preview, syncAll } from '../setup/first-sync.ts';
 import { chooseRoots, namedRoots } from '../setup/folders.ts';
@@ -52,6 +52,7 @@ export async function setup(folders: string[], { yes, service }: { yes?: boolean
   dialogue.say(`Workspaces: ${listed(names, 10)}.`);
   dialogue.say(toolsLine(looking));
   await offerSettings(looking, dialogue);
+  await offerPlugin(looking, dialogue);
 
   const previewed = await preview(looking, roots, dialogue);
   const isNews = added.length > 0 || previewed.some(({ changes }) => changes.length > 0);

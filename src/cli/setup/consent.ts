@@ -1,6 +1,8 @@
 // The edits outside any repository that `setup` makes only when a person says yes to each.
+import { hookState, installHook } from '../../claude/install.ts';
 import { View } from '../../model/view.ts';
 import { type Offered, offersFor } from '../../plan/offers.ts';
+import { IS_THROWAWAY } from '../../service/lifecycle.ts';
 import { siteOf } from '../../sync/apply.ts';
 import { personalProject } from '../../sync/fleet.ts';
 import { Journal } from '../../sync/journal.ts';
@@ -10,6 +12,7 @@ import type { Session } from '../../sync/session.ts';
 import { Raced } from '../../sync/writer.ts';
 import { causeOf } from '../../text/errors.ts';
 import { listed } from '../../text/words.ts';
+import { claude } from '../../tools/catalogue/claude.ts';
 import { diffLines } from '../diffs.ts';
 import { shortPath } from '../output.ts';
 import type { Dialogue } from './dialogue.ts';
@@ -47,5 +50,22 @@ export async function offerSettings(session: Session, { ask, say }: Dialogue): P
       diff.map((line) => `   ${line}`),
     );
     if (await ask.confirm('Make this edit?', false)) say(accept(session, offer));
+  }
+}
+
+export async function offerPlugin(session: Session, { ask, say }: Dialogue): Promise<void> {
+  const isServed = session.toolsFrom !== 'core' && session.agents.some(({ tool }) => tool === claude);
+  if (!ask || !isServed || IS_THROWAWAY) return;
+  const state = hookState(session);
+  if (state === 'installed') return;
+  say(`A plugin can hand ${claude.name} any AGENTS.md that it would miss, even outside the workspaces.`);
+  const isBroken = state === 'broken';
+  if (!(await ask.confirm(isBroken ? 'Yours is broken. Mend it?' : 'Install the plugin?', isBroken))) return;
+  try {
+    say(
+      `Installed ${shortPath(session.places.home, installHook(session).folder)}. To remove it: agentsync hook uninstall`,
+    );
+  } catch (error) {
+    say(`The plugin was not installed: ${causeOf(error)}`);
   }
 }

@@ -1,7 +1,7 @@
 // How `setup` talks: with prompts in a terminal, or in plain lines under --yes.
 import { Refusal } from '../../text/errors.ts';
 import { printable } from '../../text/terminal.ts';
-import { paragraph, print } from '../output.ts';
+import { paint, paragraph, print } from '../output.ts';
 
 export interface Choice {
   value: string;
@@ -19,7 +19,7 @@ export interface Questions {
 export interface Dialogue {
   /** Missing under --yes. */
   ask?: Questions;
-  /** `details` are painted already. */
+  /** `details` are painted already, and indented. */
   say(message: string, details?: readonly string[]): void;
   /** Shows that `work` is under way. It may say how far it is. */
   during<T>(title: string, work: (tell: (progress: string) => void) => Promise<T>): Promise<T>;
@@ -60,7 +60,7 @@ export async function promptingDialogue(): Promise<Dialogue> {
     },
     say: (message, details = []) => {
       clack.log.step(besideBar(message).join('\n'));
-      print(...details);
+      print(...details.map((line) => paint('dim', clack.S_BAR) + line.replace(' ', '')));
     },
     async during(title, work) {
       const spinner = clack.spinner({ withGuide: false });

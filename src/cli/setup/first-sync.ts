@@ -1,5 +1,6 @@
 // The preview and the sync in the middle of `setup`.
 import { setImmediate as breathe } from 'node:timers/promises';
+import { editsUsersFile } from '../../plan/outcome.ts';
 import { passOver } from '../../sync/fleet.ts';
 import { hasFailed, isWorthShowing, needsAttention, type Report } from '../../sync/report.ts';
 import type { Session } from '../../sync/session.ts';
@@ -47,7 +48,9 @@ export async function preview(session: Session, roots: readonly string[], dialog
     passes(session, roots, 'preview', (done) => tell(String(done))),
   );
   const total = changesIn(reports);
-  const outcome = total > 0 ? `${count(total, 'change')} to make.` : 'nothing to change.';
+  const unseen = reports.every(({ changes }) => changes.every((each) => !each.committed && !editsUsersFile(each)));
+  const comfort = unseen ? ' None touches a file of yours, or shows in `git status`.' : '';
+  const outcome = total > 0 ? `${count(total, 'change')} to make.${comfort}` : 'nothing to change.';
   dialogue.say(`${repositories(reports)}: ${outcome}`, sampleLines(session, reports));
   return reports;
 }
