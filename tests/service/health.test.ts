@@ -42,6 +42,15 @@ describe('status', () => {
 });
 
 describe('the daemon', () => {
+  test('ends when told to, even if something in it is still busy', async () => {
+    const box = sandbox();
+    box.base.write({ 'busy.cjs': 'setInterval(() => {}, 1000);' });
+    box.env.NODE_OPTIONS = `--require ${JSON.stringify(box.base.path('busy.cjs'))}`;
+    const daemon = await box.daemon();
+    daemon.kill('SIGTERM');
+    expect(await daemon.exited).toBe(0);
+  });
+
   test('as a service, exits to be restarted when its package is replaced', async () => {
     const box = sandbox();
     installCopy(box, 'package');

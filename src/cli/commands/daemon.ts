@@ -12,6 +12,7 @@ import { changeLines, repositories, titleOf } from '../reports.ts';
 const RESTART = 75;
 /** Up for this long, the daemon is not in a crash loop. */
 const STEADY_MS = 30_000;
+const LONGEST_GOODBYE_MS = 2000;
 
 /** The unit spells out the default. Taken for the user's choice, it would set the daemon's plans apart from the shell's. */
 function dropDefaultConfigHome({ home }: Places): void {
@@ -61,7 +62,12 @@ export async function daemon(folders: string[]): Promise<number> {
     onError,
   });
 
-  const ended = toldToEnd(managed);
+  const exitCode = managed ? RESTART : 0;
+  const ended = toldToEnd(managed).then(() => {
+    markSteady();
+    // A watch that will not close must not keep a deaf daemon alive. Passes are synchronous, so none is cut short.
+    setTimeout(() => process.exit(exitCode), LONGEST_GOODBYE_MS).unref();
+  });
   const started = running.start().then(() => {
     const { repos, roots } = running.status();
     const advice = roots.length === 0 ? ' `agentsync add DIR` adds some.' : ' `agentsync status` shows how they are.';
@@ -74,6 +80,5 @@ export async function daemon(folders: string[]): Promise<number> {
   } finally {
     await running.stop();
   }
-  markSteady();
-  return managed ? RESTART : 0;
+  return exitCode;
 }
