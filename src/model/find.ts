@@ -35,7 +35,8 @@ export function ruleScope(file: FileEntry, format: RuleFormat): Scope {
 export function rulesIn(view: View, folder: string, read: RuleRead, fence?: string): Doc[] {
   return view
     .filesUnder(folder, fence, read.flat ? 1 : undefined)
-    .flatMap((path) => (path.endsWith(read.suffix) && view.openPath(path, fence)) || []);
+    .filter((path) => path.endsWith(read.suffix) && !(read.skipsHidden && path.includes('/.', folder.length)))
+    .flatMap((path) => view.openPath(path, fence) ?? []);
 }
 
 function open({ view, tool, behaviour }: Search, stop: Stop, name: string, anyCase = false): Doc | undefined {

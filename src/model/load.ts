@@ -153,6 +153,12 @@ export function load(view: View, tool: Tool, version: string | undefined, visit:
   return loading;
 }
 
+/** Whether the tool looked in `folder` at all. */
+export function reaches({ route, behaviour }: Load, folder: string): boolean {
+  const stop = route.findLast((each) => each.folder === folder);
+  return stop !== undefined && behaviour.reads.some((read) => readsAt(read, stop));
+}
+
 /** The text of a loaded file as the model receives it. */
 export function receivedText({ behaviour }: Load, { doc, cutAt }: Loaded): string {
   const text = behaviour.strips ? visibleText(doc.file.text) : doc.file.text;

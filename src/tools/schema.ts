@@ -53,6 +53,8 @@ const ruleRead = z.strictObject({
   suffix: z.string(),
   /** Subfolders are not entered. */
   flat: z.optional(z.boolean()),
+  /** Files and subfolders whose names start with a dot are passed over. */
+  skipsHidden: z.optional(z.boolean()),
   /** No copy may be put here. */
   closed: z.optional(z.boolean()),
   format: ruleFormat,

@@ -54,14 +54,18 @@ export async function openCell({ prefix }: Isolation, server: Server): Promise<C
   });
   listener.on('connection', (socket) => server.emit('connection', socket));
 
+  let killed = false;
   const kill = (): void => {
-    if (warden.pid && warden.exitCode === null && warden.signalCode === null) process.kill(-warden.pid, 'SIGKILL');
+    if (warden.pid && !killed && warden.exitCode === null && warden.signalCode === null)
+      process.kill(-warden.pid, 'SIGKILL');
+    killed = true;
   };
   return {
     url: `http://127.0.0.1:${(listener.address() as AddressInfo).port}`,
     run: (launch) =>
       new Promise((resolve) => {
-        warden.once('message', ({ code }: { code: number | null }) => resolve(code)).send(launch);
+        // A failed send means that the warden is gone, which `closed` reports.
+        warden.once('message', ({ code }: { code: number | null }) => resolve(code)).send(launch, () => {});
         closed.then(resolve);
       }),
     kill,

@@ -1,23 +1,32 @@
 // One run of one real client against the recorder.
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { delimiter } from 'node:path';
 import { readText } from '../repo/disk.ts';
 import { withJsonKey } from '../text/formats.ts';
-import { child, parentOf } from '../text/paths.ts';
-import type { Environment } from '../tools/tool.ts';
+import { child } from '../text/paths.ts';
+import { type Environment, homeOf, type Tool } from '../tools/tool.ts';
 import { openCell } from './cell.ts';
 import type { Isolation } from './isolation.ts';
 import type { Recipe } from './recipes.ts';
 import { createRecorder, type ModelRequest, type Script } from './recorder.ts';
+import { writeInto } from './scratch.ts';
 
-export interface ClientRun {
+export interface Surroundings {
+  path: readonly string[];
+  isolation: Isolation;
+  signal?: AbortSignal;
+}
+
+export interface Client extends Surroundings {
+  tool: Tool;
   recipe: Recipe;
   command: string;
+}
+
+export interface ClientRun extends Client {
   cwd: string;
   /** A scratch folder: the client writes here. */
   home: string;
-  path: readonly string[];
-  isolation: Isolation;
   script: Script;
   /** Ends the run as soon as it holds, without waiting for the client. */
   enough?(requests: readonly ModelRequest[]): boolean;
@@ -36,15 +45,14 @@ export interface Recording {
 
 export const TIME_LIMIT_SECONDS = 90;
 
-function addSettings(home: string, { settings = {} }: Recipe): void {
+function addSettings(ownFolder: string, { settings = {} }: Recipe): void {
   for (const [name, values] of Object.entries(settings)) {
-    const file = child(home, name);
+    const file = child(ownFolder, name);
     const text = Object.entries(values).reduce(
       (json, [key, value]) => withJsonKey(json, key.split('.'), value),
       readText(file) ?? '{}',
     );
-    mkdirSync(parentOf(file), { recursive: true });
-    writeFileSync(file, text);
+    writeInto(file, text);
   }
 }
 
@@ -57,10 +65,10 @@ function deadEndProxy(url: string): Environment {
 }
 
 export async function record(run: ClientRun): Promise<Recording> {
-  const { recipe, command, cwd, home, isolation, prompt = 'Say ok', flags = [] } = run;
+  const { recipe, command, cwd, home, isolation, signal, prompt = 'Say ok', flags = [] } = run;
   const temporary = child(home, '.tmp');
   mkdirSync(temporary, { recursive: true });
-  addSettings(home, recipe);
+  addSettings(homeOf(run.tool, home, run.env ?? {}), recipe);
 
   const requests: ModelRequest[] = [];
   const recorder = createRecorder((request) => {
@@ -69,7 +77,7 @@ export async function record(run: ClientRun): Promise<Recording> {
     return run.script(request);
   });
   const cell = await openCell(isolation, recorder);
-  const filled = (text: string): string => text.replaceAll('{url}', cell.url);
+  const filled = (text: string): string => (text === '{prompt}' ? prompt : text.replaceAll('{url}', cell.url));
   const env = {
     HOME: home,
     TMPDIR: temporary,
@@ -88,9 +96,12 @@ export async function record(run: ClientRun): Promise<Recording> {
     timedOut = true;
     cell.kill();
   }, TIME_LIMIT_SECONDS * 1000);
+  signal?.addEventListener('abort', cell.kill);
+  if (signal?.aborted) cell.kill();
   let code = recipe.setup ? await cell.run({ command, args: recipe.setup.map(filled), cwd, env }) : 0;
   // Without its set-up, a client would turn to its own provider.
-  if (code === 0) code = await cell.run({ command, args: [...recipe.args.map(filled), prompt, ...flags], cwd, env });
+  if (code === 0) code = await cell.run({ command, args: [...recipe.args.map(filled), ...flags], cwd, env });
   clearTimeout(timer);
+  signal?.removeEventListener('abort', cell.kill);
   return { requests, code, output: await cell.close(), timedOut };
 }

@@ -1,15 +1,28 @@
 // How to point each client at the recorder, under its tool's id.
-import type { ToolCall } from './protocols.ts';
 
-/** In `args`, `setup` and `env`, `{url}` stands for the recorder. The prompt follows `args`. */
+import { shellWord } from '../text/words.ts';
+import { PLUGIN_KEYS } from '../tools/catalogue/claude.ts';
+import type { ToolCall } from './protocols.ts';
+import { latestClaudeSession, type PastSession } from './transcript.ts';
+
+export interface CarriedKey {
+  /** `{root}` stands for the project's path. */
+  key: readonly string[];
+  namesFiles?: boolean;
+}
+
+/** In `args`, `setup` and `env`, `{url}` stands for the recorder. */
 export interface Recipe {
   args: readonly string[];
   env: Readonly<Record<string, string>>;
   /** A command to run first. */
   setup?: readonly string[];
-  /** Keys it needs in JSON settings files, by path under the home folder. */
+  /** Keys it needs in JSON settings files, by path in the tool's own folder. */
   settings?: Readonly<Record<string, Record<string, unknown>>>;
+  /** The user's and the project's settings that change loading. */
+  carried?: readonly CarriedKey[];
   read(path: string): ToolCall;
+  lastSession?(ownFolder: string, root: string): PastSession | undefined;
 }
 
 const KEY = 'dummy';
@@ -17,7 +30,7 @@ const QUIET = { 'privacy.usageStatisticsEnabled': false, 'general.enableAutoUpda
 
 export const RECIPES: Readonly<Record<string, Recipe>> = {
   claude: {
-    args: ['-p'],
+    args: ['-p', '{prompt}'],
     env: {
       ANTHROPIC_BASE_URL: '{url}',
       ANTHROPIC_API_KEY: KEY,
@@ -26,11 +39,20 @@ export const RECIPES: Readonly<Record<string, Recipe>> = {
       DISABLE_ERROR_REPORTING: '1',
       DISABLE_TELEMETRY: '1',
     },
+    carried: [
+      { key: ['claudeMdExcludes'] },
+      { key: ['projects', '{root}', 'hasClaudeMdExternalIncludesApproved'] },
+      ...PLUGIN_KEYS.flatMap((plugin) => [
+        { key: ['enabledPlugins', plugin] },
+        { key: ['pluginConfigs', plugin, 'options', 'instructionFiles'] },
+      ]),
+    ],
     read: (path) => ({ name: 'Read', input: { file_path: path } }),
+    lastSession: latestClaudeSession,
   },
   cline: {
     setup: ['auth', '--provider', 'openai-compatible', '--baseurl', '{url}/v1', '--apikey', KEY, '--modelid', 'mock'],
-    args: [],
+    args: ['{prompt}'],
     env: { CLINE_NO_AUTO_UPDATE: '1', CLINE_SESSION_BACKEND_MODE: 'local' },
     read: (path) => ({ name: 'read_files', input: { files: [{ path }] } }),
   },
@@ -44,12 +66,18 @@ export const RECIPES: Readonly<Record<string, Recipe>> = {
       '--config=analytics.enabled=false',
       '--config=check_for_update_on_startup=false',
       '--config=features.plugins=false',
+      '{prompt}',
     ],
     env: { RECORDER_KEY: KEY },
-    read: (path) => ({ name: 'exec_command', input: { cmd: `cat '${path.replaceAll("'", `'\\''`)}'`, login: false } }),
+    carried: [
+      { key: ['project_doc_max_bytes'] },
+      { key: ['project_doc_fallback_filenames'], namesFiles: true },
+      { key: ['projects', '{root}', 'trust_level'] },
+    ],
+    read: (path) => ({ name: 'exec_command', input: { cmd: `cat ${shellWord(path)}`, login: false } }),
   },
   copilot: {
-    args: ['--trust-folder', '-p'],
+    args: ['--trust-folder', '-p', '{prompt}'],
     env: {
       COPILOT_PROVIDER_BASE_URL: '{url}/v1',
       COPILOT_PROVIDER_API_KEY: KEY,
@@ -61,7 +89,7 @@ export const RECIPES: Readonly<Record<string, Recipe>> = {
     read: (path) => ({ name: 'view', input: { path } }),
   },
   gemini: {
-    args: ['--model=gemini-2.5-flash', '-p'],
+    args: ['--model=gemini-2.5-flash', '-p', '{prompt}'],
     env: {
       GOOGLE_GEMINI_BASE_URL: '{url}',
       GEMINI_API_KEY: KEY,
@@ -69,11 +97,12 @@ export const RECIPES: Readonly<Record<string, Recipe>> = {
       GEMINI_CLI_TRUST_WORKSPACE: 'true',
       GEMINI_TELEMETRY_ENABLED: 'false',
     },
-    settings: { '.gemini/settings.json': { ...QUIET, 'security.auth.selectedType': 'gemini-api-key' } },
+    settings: { 'settings.json': { ...QUIET, 'security.auth.selectedType': 'gemini-api-key' } },
+    carried: [{ key: ['context', 'fileName'], namesFiles: true }],
     read: (path) => ({ name: 'read_file', input: { file_path: path } }),
   },
   opencode: {
-    args: ['run', '--title=verify', '--model=recorder/mock'],
+    args: ['run', '--title=verify', '--model=recorder/mock', '{prompt}'],
     env: {
       OPENCODE_CONFIG_CONTENT: JSON.stringify({
         provider: {
@@ -90,12 +119,14 @@ export const RECIPES: Readonly<Record<string, Recipe>> = {
       OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
       OPENCODE_DISABLE_MODELS_FETCH: '1',
     },
+    carried: [{ key: ['instructions'], namesFiles: true }],
     read: (path) => ({ name: 'read', input: { filePath: path } }),
   },
   qwen: {
-    args: ['--auth-type=openai', '-p'],
+    args: ['--auth-type=openai', '-p', '{prompt}'],
     env: { OPENAI_BASE_URL: '{url}/v1', OPENAI_API_KEY: KEY, OPENAI_MODEL: 'mock' },
-    settings: { '.qwen/settings.json': { ...QUIET, 'memory.enableManagedAutoMemory': false } },
+    settings: { 'settings.json': { ...QUIET, 'memory.enableManagedAutoMemory': false } },
+    carried: [{ key: ['context', 'fileName'], namesFiles: true }],
     read: (path) => ({ name: 'read_file', input: { file_path: path } }),
   },
 };

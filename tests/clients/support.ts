@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { promisify } from 'node:util';
+import { BUILT_IN_TOOLS } from '../../src/tools/index.ts';
 import { record } from '../../src/verify/client.ts';
 import { findIsolation } from '../../src/verify/isolation.ts';
 import { RECIPES } from '../../src/verify/recipes.ts';
@@ -33,8 +34,12 @@ export function idOf(client) {
   return client.split('@')[0];
 }
 
-function commandOf(client, folder = path.join(CACHE, client)) {
-  return path.join(folder, 'node_modules/.bin', idOf(client));
+export function toolOf(client) {
+  return BUILT_IN_TOOLS.find(({ id }) => id === idOf(client));
+}
+
+function commandOf(client) {
+  return path.join(CACHE, client, 'node_modules/.bin', idOf(client));
 }
 
 function isInstalled(client) {
@@ -89,6 +94,7 @@ export async function runClient(client, folder, { start = '.', steps = [], reply
   const pending = [...steps];
   const next = reply ?? (() => pending.shift());
   const recording = await record({
+    tool: toolOf(client),
     recipe: RECIPES[idOf(client)],
     command: provide(box, client),
     cwd: folder.path(start),

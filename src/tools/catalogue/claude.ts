@@ -6,7 +6,7 @@ import type { ImportRules, NamedRead, Place, Read } from '../schema.ts';
 import { atLeast, type Behaviour, type Situation, type Tool, WHOLE_REPOSITORY } from '../tool.ts';
 
 const NATIVE_SINCE = '2.1.281';
-const PLUGIN_KEYS = ['agents-md@builtin', 'cc-plugin-agents-md@builtin'];
+export const PLUGIN_KEYS = ['agents-md@builtin', 'cc-plugin-agents-md@builtin'];
 const OWN_NAMES = ['CLAUDE.md', '.claude/CLAUDE.md', 'CLAUDE.local.md'];
 const EVERYWHERE: Place[] = ['above', ...WHOLE_REPOSITORY];
 
@@ -15,6 +15,15 @@ const reads: Read[] = [
   { folder: 'rules', suffix: '.md', format: PATHS_LIST, at: ['user'], dedupe: 'file' },
   { names: OWN_NAMES, at: EVERYWHERE, dedupe: 'file' },
   { folder: '.claude/rules', suffix: '.md', format: PATHS_LIST, at: EVERYWHERE, dedupe: 'file', links: 'within-start' },
+  // Part of the folder above, named so that a rule which Copilot has already can be copied where it does not look.
+  {
+    folder: '.claude/rules/.agentsync',
+    suffix: '.md',
+    format: PATHS_LIST,
+    at: ['root'],
+    dedupe: 'file',
+    links: 'within-start',
+  },
 ];
 
 const native: NamedRead = { names: ['AGENTS.md', '.claude/AGENTS.md'], at: EVERYWHERE, dedupe: 'words' };

@@ -15,9 +15,9 @@ export const cline: Tool = {
     { names: ['~/.agents/AGENTS.md'], at: ['user'] },
     { folder: 'rules', suffix: '.md', flat: true, format: UNSCOPED, at: ['user'] },
     { names: ['AGENTS.md', '.clinerules'], at: ['start'] },
-    { folder: '.cline/rules', suffix: '.md', flat: true, format: UNSCOPED, at: ['start'], links: 'unknown' },
-    { folder: '.clinerules', suffix: '.md', flat: true, format: UNSCOPED, at: ['start'], links: 'unknown' },
+    { folder: '.cline/rules', suffix: '.md', flat: true, format: UNSCOPED, at: ['start'] },
+    { folder: '.clinerules', suffix: '.md', flat: true, format: UNSCOPED, at: ['start'] },
   ],
   bridges: [{ strategy: 'symlink', path: 'AGENTS.md' }],
-  skills: { folders: ['.agents/skills'], links: false },
+  skills: { folders: ['.agents/skills', '.cline/skills', '.clinerules/skills', '.claude/skills'], links: true },
 };

@@ -20,7 +20,7 @@ export const codex: Tool = {
     { strategy: 'copy', path: 'AGENTS.override.md' },
     { strategy: 'symlink', path: 'AGENTS.md', only: 'user' },
   ],
-  skills: { folders: ['.agents/skills'], links: true },
+  skills: { folders: ['.agents/skills', '.codex/skills'], links: true },
   adjust({ root, start, settings }): Partial<Behaviour> {
     const user = settings('config.toml');
     const trust = valueAt(user, 'projects', root, 'trust_level');

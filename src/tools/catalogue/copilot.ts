@@ -24,7 +24,14 @@ export const copilot: Tool = {
       at: ['root', 'start'],
       literal: true,
     },
-    { folder: '.claude/rules', suffix: '.md', format: PATHS_LIST, at: ['root', 'start'], literal: true },
+    {
+      folder: '.claude/rules',
+      suffix: '.md',
+      format: PATHS_LIST,
+      at: ['root', 'start'],
+      literal: true,
+      skipsHidden: true,
+    },
   ],
   imports: {
     depth: 5,

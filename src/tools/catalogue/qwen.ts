@@ -36,7 +36,7 @@ export const qwen: Tool = {
     { strategy: 'copy', path: 'QWEN.md' },
     { strategy: 'symlink', path: 'AGENTS.md', only: 'user' },
   ],
-  skills: { folders: ['.qwen/skills'], links: false },
+  skills: { folders: ['.agents/skills', '.qwen/skills'], links: true },
   adjust({ start, git, settings }): Partial<Behaviour> {
     const namesIn = (file: string): string[] | undefined => asStrings(valueAt(settings(file), 'context', 'fileName'));
     const own = namesIn('settings.json') ?? NAMES;

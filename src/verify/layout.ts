@@ -1,0 +1,66 @@
+// The instruction files that lie along one visit. It takes what any tool could read, not only what the model expects
+// of this one, so that a client is free to disagree.
+
+import { rulesIn } from '../model/find.ts';
+import { follow, INTENDED, mentionsIn } from '../model/imports.ts';
+import { type Load, type Loaded, load, MAX_IMPORTS } from '../model/load.ts';
+import type { Stop } from '../model/route.ts';
+import type { Doc, View } from '../model/view.ts';
+import { unique } from '../text/collections.ts';
+import { child, isWithin } from '../text/paths.ts';
+import { BUILT_IN_TOOLS } from '../tools/index.ts';
+import type { ImportRules } from '../tools/schema.ts';
+import { isRuleRead, ROOT_SOURCE_NAMES, vocabularyOf } from '../tools/vocabulary.ts';
+
+export type Piece = Pick<Loaded, 'doc' | 'stop'>;
+
+export interface Layout {
+  pieces: Piece[];
+  /** The `@path`s that name a file. */
+  importTargets: Set<string>;
+}
+
+export const ANY_IMPORT: ImportRules = { ...INTENDED, inertIn: [], absolute: true };
+
+export const INSTRUCTION_NAMES: readonly string[] = unique([
+  ...ROOT_SOURCE_NAMES,
+  ...BUILT_IN_TOOLS.flatMap(({ reads }) => reads)
+    .flatMap((read) => (isRuleRead(read) ? [] : read.names))
+    .filter((name) => !name.startsWith('~/')),
+]);
+
+function docsAt(view: View, { folder, fence }: Stop): Doc[] {
+  const respelt = isWithin(view.world.root, folder)
+    ? INSTRUCTION_NAMES.flatMap((name) => view.otherSpelling(folder, name) ?? [])
+    : [];
+  return [
+    ...[...INSTRUCTION_NAMES, ...respelt].flatMap((name) => view.open(folder, name, fence) ?? []),
+    ...vocabularyOf(BUILT_IN_TOOLS).ruleFolders.flatMap((read) =>
+      rulesIn(view, child(folder, read.folder), read, fence),
+    ),
+  ].filter((doc) => !doc.opaque);
+}
+
+export function layoutOf(view: View, expected: Load): Layout {
+  const personal = BUILT_IN_TOOLS.map((tool) => load(view, tool, undefined, {}));
+  const found = new Map<string, Piece>();
+  const add = ({ doc, stop }: Piece): unknown => found.has(doc.path) || found.set(doc.path, { doc, stop });
+  for (const { files, skipped } of [expected, ...personal]) [...files, ...skipped].forEach(add);
+  for (const stop of expected.route.filter(({ places }) => places[0] !== 'user'))
+    for (const doc of docsAt(view, stop)) add({ doc, stop });
+
+  const importTargets = new Set<string>();
+  const most = found.size + MAX_IMPORTS;
+  // The loop also meets the pieces that it adds.
+  for (const { doc: from, stop } of found.values()) {
+    for (const mention of mentionsIn(from.file, ANY_IMPORT)) {
+      for (const base of ['link', 'target'] as const) {
+        const doc = found.size < most && follow(view, from, mention, { ...ANY_IMPORT, base }, stop.fence);
+        if (!doc) continue;
+        importTargets.add(mention.target);
+        add({ doc, stop });
+      }
+    }
+  }
+  return { pieces: [...found.values()], importTargets };
+}
