@@ -20,6 +20,7 @@ export const INTENDED: ImportRules = {
   base: 'target',
   inertIn: ['tilde-fence', 'comment'],
   trailingPunctuation: true,
+  syntax: 'markdown',
 };
 
 const BACKTICKS = [/^[ \t>]*(`{3,})[^`\n]*\n[\s\S]*?(?:^[ \t>]*\1|$(?![\s\S]))/gm, /(?<!`)(`{1,3})[^`\n]+\1/g];
@@ -32,6 +33,12 @@ const INERT: Record<ImportRules['inertIn'][number], RegExp> = {
   bom: /^\uFEFF\S+/g,
 };
 
+const SYNTAX: Record<NonNullable<ImportRules['syntax']> | 'words', RegExp> = {
+  words: /(?<=^|\s)@[\p{L}\p{N}._~/]\S*/gu,
+  markdown: /(?<=^|\s|\*\*|\[)@[\p{L}\p{N}._~/](?:\\ |[^\s*\]])*/gu,
+  paths: /(?<=^|[\s(])@(?=[^\s./]{0,255}[./])[\p{L}\p{N}._~/]\S*/gu,
+};
+
 function scan(text: string, rules: ImportRules): Mention[] {
   if (!text.includes('@')) return [];
   const patterns = [...BACKTICKS, ...rules.inertIn.map((context) => INERT[context])];
@@ -39,9 +46,14 @@ function scan(text: string, rules: ImportRules): Mention[] {
     (rest, pattern) => rest.replace(pattern, (inert) => inert.replace(/[^\n]/g, ' ')),
     text,
   );
-  return [...prose.matchAll(/(?<=^|\s|\*\*|\[)@[\p{L}\p{N}._~/](?:\\ |[^\s*\]])*/gu)].map(({ 0: written, index }) => {
+  return [...prose.matchAll(SYNTAX[rules.syntax ?? 'words'])].map(({ 0: written, index }) => {
     const token = rules.trailingPunctuation ? written.replace(/[.,:;!?)]{1,3}$/, '') : written;
-    return { token, index, target: token.slice(1).replace(/#.*/, '').replaceAll('\\ ', ' ') };
+    const path = token.slice(1);
+    return {
+      token,
+      index,
+      target: rules.syntax === 'markdown' ? path.replace(/#.*/, '').replaceAll('\\ ', ' ') : path,
+    };
   });
 }
 

@@ -4,8 +4,9 @@ import { tidy, visibleText } from '../text/markdown.ts';
 import { isWithin } from '../text/paths.ts';
 import type { ImportRules, Read } from '../tools/schema.ts';
 import type { Behaviour, Tool } from '../tools/tool.ts';
+import { isRuleRead } from '../tools/vocabulary.ts';
 import { type BrokenSettings, behaviourOf } from './behaviour.ts';
-import { type Found, find } from './find.ts';
+import { type Found, find, ruleScope } from './find.ts';
 import { follow, mentionsIn } from './imports.ts';
 import { readsAt, routeOf, type Stop, type Visit } from './route.ts';
 import type { Scope } from './scope.ts';
@@ -42,11 +43,18 @@ export interface Load {
 /** Tools that repeat imports can be made to expand without end. */
 export const MAX_IMPORTS = 2000;
 
+interface Seen {
+  doc: Doc;
+  expanded: boolean;
+  read: Read;
+  stop: Stop;
+}
+
 interface Loading extends Load {
   view: View;
   start: string;
   /** The files that count when the tool looks for duplicates. */
-  seen: { doc: Doc; expanded: boolean }[];
+  seen: Seen[];
   importsLeft: number;
 }
 
@@ -55,7 +63,7 @@ const visibleWords: (file: FileEntry) => string = memoised((file) => visibleText
 const byteLength: (file: FileEntry) => number = memoised((file) => Buffer.byteLength(file.text));
 
 function earlierCopy(
-  { seen, behaviour }: Loading,
+  { seen, behaviour }: Pick<Loading, 'seen' | 'behaviour'>,
   doc: Doc,
   expanded: boolean,
   dedupe: Read['dedupe'],
@@ -70,15 +78,30 @@ function earlierCopy(
   })?.doc;
 }
 
+function comparedBy(loading: Loading, read: Read, stop: Stop): Pick<Loading, 'seen' | 'behaviour'> {
+  if (stop.places[0] !== 'below' || isRuleRead(read) || !read.laxBelow) return loading;
+  const isMissed = (earlier: Seen): boolean =>
+    earlier.stop === stop && (earlier.read === read || isRuleRead(earlier.read));
+  return { behaviour: loading.behaviour, seen: loading.seen.filter((earlier) => !isMissed(earlier)) };
+}
+
 function refusesLink({ start }: Loading, { links }: Read, doc: Doc): boolean {
   if (!doc.link || !links) return false;
   if (links === 'within-start') return !isWithin(start, doc.real);
   return links === 'refused' || doc.link === 'ours';
 }
 
-function expand(loading: Loading, from: Loaded, rules: ImportRules, trail: readonly string[]): void {
+/** The imports of one file that the tool found itself. */
+interface Expansion {
+  read: Read;
+  rules: ImportRules;
+  done: Set<string>;
+}
+
+function expand(loading: Loading, from: Loaded, expansion: Expansion, trail: readonly string[]): void {
   const { view, start, behaviour } = loading;
-  const { stop, scope } = from;
+  const { read, rules, done } = expansion;
+  const { stop } = from;
   for (const mention of mentionsIn(from.doc.file, rules)) {
     if (trail.length > rules.depth || --loading.importsLeft < 0) return;
     const doc = follow(view, from.doc, mention, rules, stop.fence);
@@ -86,15 +109,18 @@ function expand(loading: Loading, from: Loaded, rules: ImportRules, trail: reado
     if (!doc || trail.includes(doc.real) || rules.refusedSuffixes?.some((suffix) => doc.real.endsWith(suffix)))
       continue;
     if (!rules.repeats && earlierCopy(loading, doc, false, 'file')) continue;
+    if (rules.repeats === 'per-file' && done.has(doc.real)) continue;
     const external = rules.within === 'start' && stop.places[0] !== 'user' && !isWithin(start, doc.real);
     if (external && !behaviour.approvesImports?.()) {
       loading.skipped.push({ doc, stop, why: 'outside-start', by: from.doc });
       continue;
     }
+    const scope = rules.ownScope && isRuleRead(read) ? ruleScope(doc.file, read.format) : from.scope;
+    done.add(doc.real);
     const loaded = { doc, stop, scope, importedBy: from.doc };
     loading.files.push(loaded);
-    if (!rules.repeats) loading.seen.push({ doc, expanded: false });
-    expand(loading, loaded, rules, [...trail, doc.real]);
+    if (!rules.repeats) loading.seen.push({ doc, expanded: false, read, stop });
+    expand(loading, loaded, expansion, [...trail, doc.real]);
   }
 }
 
@@ -104,15 +130,16 @@ function take(loading: Loading, read: Read, stop: Stop, { doc, scope = 'always',
     rules !== undefined &&
     read.dedupe === 'bytes' &&
     mentionsIn(doc.file, rules).some((mention) => follow(loading.view, doc, mention, rules));
-  const twin = earlierCopy(loading, doc, expanded, read.dedupe);
+  const twin = earlierCopy(comparedBy(loading, read, stop), doc, expanded, read.dedupe);
   if (shadowedBy) loading.skipped.push({ doc, stop, why: 'shadowed', by: shadowedBy });
   else if (refusesLink(loading, read, doc)) loading.skipped.push({ doc, stop, why: 'link' });
   else if (twin) loading.skipped.push({ doc, stop, why: 'duplicate', by: twin });
   else {
     const loaded = { doc, stop, scope };
     loading.files.push(loaded);
-    loading.seen.push({ doc, expanded });
-    if (rules) expand(loading, loaded, rules, [doc.real]);
+    loading.seen.push({ doc, expanded, read, stop });
+    if (rules && mentionsIn(doc.file, rules).length > 0)
+      expand(loading, loaded, { read, rules, done: new Set() }, [doc.real]);
   }
 }
 

@@ -36,6 +36,7 @@ function parseHeader(text: string): Map<string, string[]> {
 export function scopeOf(text: string, format: RuleFormat): Scope {
   const header = parseHeader(text);
   const says = ([key, value]: [string, string]): boolean => header.get(key)?.[0] === unquoted(value);
+  if (Object.entries(format.manual ?? {}).some(([key, value]) => header.get(key)?.includes(value))) return 'manual';
   const always = Object.entries(format.always ?? {});
   if (always.length > 0 && always.every(says)) return 'always';
 

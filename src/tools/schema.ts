@@ -32,6 +32,8 @@ const namedRead = z.strictObject({
   pick: z.optional(z.enum(['first', 'first-name'])),
   /** Any of these with text in it, in the start folder or above, turns this read off. */
   unless: z.optional(z.array(relativePath)),
+  /** Below the start folder, `dedupe` misses copies in the same folder's rules and under its other `names`. */
+  laxBelow: z.optional(z.boolean()),
   anyCase: z.optional(z.boolean()),
 });
 
@@ -43,6 +45,8 @@ const ruleFormat = z.strictObject({
   /** Header lines that go with patterns, and those that mean always-on. */
   scoped: z.optional(headerLines),
   always: z.optional(headerLines),
+  /** Header lines that keep a rule from loading by itself, whatever else the header says. */
+  manual: z.optional(headerLines),
   /** What a file is when its header says neither. */
   otherwise: z.enum(['always', 'manual']),
 });
@@ -66,8 +70,15 @@ const importRules = z.strictObject({
   within: z.enum(['start', 'repository']),
   /** Through a link, whether paths resolve beside the link or beside its target. */
   base: z.enum(['link', 'target']),
-  /** A file that is already loaded is sent again. */
-  repeats: z.optional(z.boolean()),
+  /** A file that is already loaded is sent again; with `per-file`, only once for each file that the tool found itself. */
+  repeats: z.optional(z.union([z.boolean(), z.literal('per-file')])),
+  /**
+   * By default an import is a whole word. In `markdown` it may be bold or a link's text, and have a `#part` or escaped
+   * spaces. With `paths` it may follow a parenthesis, and must hold a dot or a slash.
+   */
+  syntax: z.optional(z.enum(['markdown', 'paths'])),
+  /** What a rule imports has the scope of its own header, not the rule's. */
+  ownScope: z.optional(z.boolean()),
   /** Where `@path` is plain text, besides backticks. */
   inertIn: z.array(z.enum(['tilde-fence', 'comment', 'indented', 'html', 'bom'])),
   trailingPunctuation: z.optional(z.boolean()),

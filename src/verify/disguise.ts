@@ -1,7 +1,6 @@
 // Replaces a file's words and keeps what decides how it loads: its size, its Markdown shape, its imports and its scope.
-import { mentionsIn } from '../model/imports.ts';
 import { fileOf } from '../model/world.ts';
-import { ANY_IMPORT } from './layout.ts';
+import { possibleImports } from './layout.ts';
 
 /** Two words that only one text holds, near its start and its end. A short text has room for `head` alone. */
 export interface Canary {
@@ -45,7 +44,7 @@ function maskedHeader(header: string): string {
 
 function maskedBody(body: string, rewrite: ImportRewrite): string {
   let [result, cursor] = ['', 0];
-  for (const { index, token, target } of mentionsIn(fileOf(body), ANY_IMPORT)) {
+  for (const { index, token, target } of possibleImports(fileOf(body))) {
     const rewritten = rewrite(target);
     const between = body.slice(cursor, index);
     // Two imports in one word could be read as one longer path.

@@ -2,10 +2,11 @@
 // of this one, so that a client is free to disagree.
 
 import { rulesIn } from '../model/find.ts';
-import { follow, INTENDED, mentionsIn } from '../model/imports.ts';
+import { follow, INTENDED, type Mention, mentionsIn } from '../model/imports.ts';
 import { type Load, type Loaded, load, MAX_IMPORTS } from '../model/load.ts';
 import type { Stop } from '../model/route.ts';
 import type { Doc, View } from '../model/view.ts';
+import type { FileEntry } from '../model/world.ts';
 import { unique } from '../text/collections.ts';
 import { child, isWithin } from '../text/paths.ts';
 import { BUILT_IN_TOOLS } from '../tools/index.ts';
@@ -20,7 +21,13 @@ export interface Layout {
   importTargets: Set<string>;
 }
 
-export const ANY_IMPORT: ImportRules = { ...INTENDED, inertIn: [], absolute: true };
+const ANY_IMPORT: ImportRules = { ...INTENDED, inertIn: [], absolute: true };
+const IN_PARENTHESES: ImportRules = { ...ANY_IMPORT, syntax: 'paths' };
+
+/** All that some client takes for an import, in order. One may be listed twice. */
+export function possibleImports(file: FileEntry): Mention[] {
+  return [...mentionsIn(file, ANY_IMPORT), ...mentionsIn(file, IN_PARENTHESES)].sort((a, b) => a.index - b.index);
+}
 
 export const INSTRUCTION_NAMES: readonly string[] = unique([
   ...ROOT_SOURCE_NAMES,
@@ -53,7 +60,7 @@ export function layoutOf(view: View, expected: Load): Layout {
   const most = found.size + MAX_IMPORTS;
   // The loop also meets the pieces that it adds.
   for (const { doc: from, stop } of found.values()) {
-    for (const mention of mentionsIn(from.file, ANY_IMPORT)) {
+    for (const mention of possibleImports(from.file)) {
       for (const base of ['link', 'target'] as const) {
         const doc = found.size < most && follow(view, from, mention, { ...ANY_IMPORT, base }, stop.fence);
         if (!doc) continue;

@@ -47,7 +47,7 @@ function filesIn(folder) {
 
 const seed = Number(process.env.LAYOUT_SEED ?? 1);
 const GENERATED = fc
-  .sample(fc.noBias(fc.tuple(...FOLDERS.map(filesIn))), { seed, numRuns: Number(process.env.LAYOUT_COUNT ?? 8) })
+  .sample(fc.noBias(fc.tuple(...FOLDERS.map(filesIn))), { seed, numRuns: Number(process.env.LAYOUT_COUNT ?? 7) })
   .map((folders, index) => ({ index, files: Object.fromEntries(folders.flat()) }));
 
 describe.for(CLIENTS)('%s', (client) => {

@@ -26,7 +26,12 @@ const reads: Read[] = [
   },
 ];
 
-const native: NamedRead = { names: ['AGENTS.md', '.claude/AGENTS.md'], at: EVERYWHERE, dedupe: 'words' };
+const native: NamedRead = {
+  names: ['AGENTS.md', '.claude/AGENTS.md'],
+  at: EVERYWHERE,
+  dedupe: 'words',
+  laxBelow: true,
+};
 
 const READS_BY_MODE: Record<string, Read[]> = {
   'claude-md-or-agents-md': [...reads, { ...native, unless: OWN_NAMES }],
@@ -40,6 +45,8 @@ const imports: ImportRules = {
   within: 'start',
   base: 'target',
   inertIn: ['tilde-fence', 'comment', 'indented', 'html'],
+  syntax: 'markdown',
+  ownScope: true,
   absolute: true,
   refusedSuffixes: ['.mdc'],
 };

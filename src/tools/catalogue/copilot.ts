@@ -2,6 +2,7 @@ import { APPLY_TO, PATHS_LIST } from '../rule-formats.ts';
 import { ROOT_TO_START, type Tool } from '../tool.ts';
 
 const names = ['.github/copilot-instructions.md', 'AGENTS.md', 'CLAUDE.md'];
+const excluded = { excludeAgent: 'coding-agent' };
 
 export const copilot: Tool = {
   id: 'copilot',
@@ -20,24 +21,26 @@ export const copilot: Tool = {
     {
       folder: '.github/instructions',
       suffix: '.instructions.md',
-      format: APPLY_TO,
-      at: ['root', 'start'],
+      format: { ...APPLY_TO, manual: excluded },
+      skipsHidden: true,
+      at: ['root', 'start', 'below'],
       literal: true,
     },
     {
       folder: '.claude/rules',
       suffix: '.md',
-      format: PATHS_LIST,
-      at: ['root', 'start'],
+      format: { ...PATHS_LIST, manual: excluded },
+      at: ['root', 'start', 'below'],
       literal: true,
       skipsHidden: true,
     },
   ],
   imports: {
-    depth: 5,
+    depth: 8,
     within: 'repository',
     base: 'link',
-    repeats: true,
+    repeats: 'per-file',
+    syntax: 'paths',
     inertIn: ['tilde-fence'],
     trailingPunctuation: true,
   },

@@ -28,7 +28,7 @@ export const qwen: Tool = {
     within: 'repository',
     base: 'link',
     repeats: true,
-    inertIn: ['tilde-fence', 'bom'],
+    inertIn: ['tilde-fence', 'indented', 'bom'],
     absolute: true,
   },
   bridges: [
