@@ -42,7 +42,7 @@ export function scopeOf(text: string, format: RuleFormat): Scope {
 
   // `alwaysApply: false` may be left out; a mode such as `trigger: glob` may not.
   const modeFits = Object.entries(format.scoped ?? {}).every((line) => line[1] === 'false' || says(line));
-  const globs = format.globs ? (header.get(format.globs.key) ?? []) : [];
+  const globs = format.globs ? (header.get(format.globs.key) ?? header.get(format.alias ?? '') ?? []) : [];
   if (globs.length > 0 && modeFits) return globs.every((glob) => EVERYTHING.includes(glob)) ? 'always' : globs;
   return always.some(([key]) => header.has(key)) ? 'manual' : format.otherwise;
 }

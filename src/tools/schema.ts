@@ -42,6 +42,8 @@ const headerLines = z.record(z.string(), z.string());
 const ruleFormat = z.strictObject({
   /** The header key that holds a rule's patterns, and how it lists them. */
   globs: z.optional(z.strictObject({ key: z.string(), style: z.enum(['list', 'commas', 'quoted-commas']) })),
+  /** Another key that it reads patterns from, when that one is absent. */
+  alias: z.optional(z.string()),
   /** Header lines that go with patterns, and those that mean always-on. */
   scoped: z.optional(headerLines),
   always: z.optional(headerLines),

@@ -9,10 +9,11 @@ const SCOPED = '---\npaths:\n  - "src/**"\n---\n';
 beforeAll(() => install(...READERS));
 
 function rulesIn(folder, suffix = '.md') {
-  const word = `K_${folder.replace(/\W/g, '')}`;
+  const word = `K_${folder.slice(1).replace('/', '_')}`;
   const rules = {
     plain: `${word}Plain\n`,
     scoped: `${SCOPED}${word}Scoped\n`,
+    applied: `---\napplyTo: "src/**"\n---\n${word}Applied\n`,
     'sub/deeper': `${word}Deeper\n`,
     '.dot/deeper': `${word}DotFolder\n`,
     excluded: `---\nexcludeAgent: "coding-agent"\n---\n${word}Excluded\n`,

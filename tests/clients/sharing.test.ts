@@ -36,15 +36,18 @@ describe.for(CLIENTS)('%s', (client) => {
     expect(await wordsSent(client, box.repo(), { env })).toEqual([{ personal: 1 }]);
   });
 
+  // Some clients show the folder tree, so the word that is counted is in no path.
   const under = (folder, name) => ({
-    [`${folder}/${name}/SKILL.md`]: `---\nname: ${name}\ndescription: Helps\n---\n\nDo it.\n`,
+    [`${folder}/${name}/SKILL.md`]: `---\nname: zz-${name}-zz\ndescription: Helps with zz-${name}-zz\n---\n\nDo it.\n`,
   });
   /** A client names a skill once or more in its entry, so a skill that lies in one place is the measure. */
   async function listings(repo, names) {
-    repo.write(under(toolOf(client).skills.folders[0], 'zz-measure-zz'));
+    repo.write(under(toolOf(client).skills.folders[0], 'measure'));
     const [turn] = (await runClient(client, repo, { stopEarly: true })).turns;
     expect(timesIn(turn, 'zz-measure-zz')).toBeGreaterThan(0);
-    return Object.fromEntries(names.map((name) => [name, timesIn(turn, name) / timesIn(turn, 'zz-measure-zz')]));
+    return Object.fromEntries(
+      names.map((name) => [name, timesIn(turn, `zz-${name}-zz`) / timesIn(turn, 'zz-measure-zz')]),
+    );
   }
 
   test.for([
@@ -53,7 +56,7 @@ describe.for(CLIENTS)('%s', (client) => {
   ])('lists each shared skill once, %s', async ([, symlinks]) => {
     const box = sandbox(EVERY_TOOL);
     box.settings({ skills: true, symlinks });
-    const origins = { 'zz-open-zz': '.agents', 'zz-claude-zz': '.claude', 'zz-github-zz': '.github' };
+    const origins = { open: '.agents', claude: '.claude', github: '.github' };
     const files = Object.entries(origins).map(([name, folder]) => under(`${folder}/skills`, name));
     const repo = box.repo(Object.assign({ 'AGENTS.md': 'Be brief.\n' }, ...files));
     repo.sync();
@@ -62,12 +65,12 @@ describe.for(CLIENTS)('%s', (client) => {
 
   test('lists skills from the folders in its data and no other, through links too', async () => {
     const folders = [...new Set([...CLIENTS.flatMap((each) => toolOf(each).skills.folders), '.cursor/skills'])];
-    const repo = sandbox().repo(under('store', 'zz-both-zz'));
-    const expected = { 'zz-both-zz': 1, 'zz-copy-zz': idOf(client) === 'codex' ? 2 : 1 };
+    const repo = sandbox().repo(under('store', 'both'));
+    const expected = { both: 1, copy: idOf(client) === 'codex' ? 2 : 1 };
     for (const [index, folder] of folders.entries()) {
-      const [plain, linked] = [`zz-plain${index}-zz`, `zz-linked${index}-zz`];
-      repo.write({ ...under(folder, plain), ...under(folder, 'zz-copy-zz'), ...under('store', linked) });
-      for (const name of [linked, 'zz-both-zz']) repo.write({ [`${folder}/${name}`]: { link: `../../store/${name}` } });
+      const [plain, linked] = [`plain${index}`, `linked${index}`];
+      repo.write({ ...under(folder, plain), ...under(folder, 'copy'), ...under('store', linked) });
+      for (const name of [linked, 'both']) repo.write({ [`${folder}/${name}`]: { link: `../../store/${name}` } });
       expected[plain] = expected[linked] = Number(toolOf(client).skills.folders.includes(folder));
     }
     expect(await listings(repo, Object.keys(expected))).toEqual(expected);

@@ -21,7 +21,7 @@ export const copilot: Tool = {
     {
       folder: '.github/instructions',
       suffix: '.instructions.md',
-      format: { ...APPLY_TO, manual: excluded },
+      format: { ...APPLY_TO, alias: 'paths', manual: excluded },
       skipsHidden: true,
       at: ['root', 'start', 'below'],
       literal: true,
@@ -29,7 +29,7 @@ export const copilot: Tool = {
     {
       folder: '.claude/rules',
       suffix: '.md',
-      format: { ...PATHS_LIST, manual: excluded },
+      format: { ...PATHS_LIST, alias: 'applyTo', manual: excluded },
       at: ['root', 'start', 'below'],
       literal: true,
       skipsHidden: true,

@@ -12,7 +12,7 @@ function readsFor(own: string[], project: string[], git: boolean): Read[] {
     { folder: 'rules', suffix: '.md', format: PATHS_LIST, at: ['user'] },
     { names: project, at: [git ? 'parent' : 'above', ...ROOT_TO_START], dedupe: 'file' },
     { names: ['.qwen/QWEN.local.md'], at: ['root'] },
-    { folder: '.qwen/rules', suffix: '.md', format: PATHS_LIST, at: ['root'] },
+    { folder: '.qwen/rules', suffix: '.md', format: PATHS_LIST, at: ['root'], links: 'refused' },
   ];
 }
 
