@@ -26,7 +26,7 @@ function row(tool) {
   const cells = [
     name,
     code([id]),
-    code(outermost),
+    code(outermost) || 'nothing by default',
     code(skills?.folders ?? []),
     evidence.how,
     evidence.version,

@@ -1,7 +1,7 @@
 // The files that one of a tool's reads finds at one stop, and those it passes over.
 import { memoised, remember } from '../text/collections.ts';
 import { visibleText } from '../text/markdown.ts';
-import { child, isWithin } from '../text/paths.ts';
+import { child, isWithin, nameOf } from '../text/paths.ts';
 import type { NamedRead, Read, RuleFormat, RuleRead } from '../tools/schema.ts';
 import type { Behaviour, Tool } from '../tools/tool.ts';
 import { isRuleRead } from '../tools/vocabulary.ts';
@@ -105,7 +105,11 @@ function findRules({ view, tool, behaviour }: Search, read: RuleRead, stop: Stop
   if (folder === undefined) return [];
   return rulesIn(view, folder, read, stop.fence)
     .filter((doc) => !behaviour.overlooks?.(doc.path))
-    .map((doc) => ({ doc, scope: ruleScope(doc.file, read.format) }));
+    .map((doc) => ({
+      doc,
+      scope: ruleScope(doc.file, read.format),
+      shadowedBy: read.yieldsTo ? view.open(stop.folder, `${read.yieldsTo}/${nameOf(doc.path)}`) : undefined,
+    }));
 }
 
 export function find(search: Search, read: Read, stop: Stop): Found[] {

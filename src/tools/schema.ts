@@ -61,6 +61,8 @@ const ruleRead = z.strictObject({
   flat: z.optional(z.boolean()),
   /** Files and subfolders whose names start with a dot are passed over. */
   skipsHidden: z.optional(z.boolean()),
+  /** A rule of the same name in that folder hides the one here. */
+  yieldsTo: z.optional(relativePath),
   /** No copy may be put here. */
   closed: z.optional(z.boolean()),
   format: ruleFormat,

@@ -21,10 +21,11 @@ export const aider: Tool = {
   bridges: [{ strategy: 'config', path: CONFIG, template: 'read:\n  - {source}\n' }, ...besideHomeList],
   adjust({ root, start, settings }): Partial<Behaviour> {
     const configs = [child(start, CONFIG), child(root, CONFIG), `~/${CONFIG}`];
-    const lists = configs.map((file) => asStrings(valueAt(settings(file), 'read')));
-    const names = lists.find((list) => list !== undefined) ?? [];
+    const lists = configs.map((file) => valueAt(settings(file), 'read') ?? undefined);
+    const nearest = lists.find((list) => list !== undefined);
+    const names = asStrings(nearest) ?? [];
     // Only the user's own list may send us outside the repository.
-    const isPersonal = (name: string): boolean => names === lists.at(-1) && /^[~/]/.test(name);
+    const isPersonal = (name: string): boolean => nearest === lists.at(-1) && /^[~/]/.test(name);
     const reads: Behaviour['reads'] = [
       { names: names.filter(isPersonal), at: ['user'], dedupe: 'file' },
       { names: names.filter((name) => !isPersonal(name)), at: ['start'], dedupe: 'file' },

@@ -16,7 +16,7 @@ export const cline: Tool = {
     { folder: 'rules', suffix: '.md', flat: true, format: UNSCOPED, at: ['user'] },
     { names: ['AGENTS.md', '.clinerules'], at: ['start'] },
     { folder: '.cline/rules', suffix: '.md', flat: true, format: UNSCOPED, at: ['start'] },
-    { folder: '.clinerules', suffix: '.md', flat: true, format: UNSCOPED, at: ['start'] },
+    { folder: '.clinerules', suffix: '.md', flat: true, format: UNSCOPED, at: ['start'], yieldsTo: '.cline/rules' },
   ],
   bridges: [{ strategy: 'symlink', path: 'AGENTS.md' }],
   skills: { folders: ['.agents/skills', '.cline/skills', '.clinerules/skills', '.claude/skills'], links: true },

@@ -7,7 +7,11 @@ const excluded = { excludeAgent: 'coding-agent' };
 export const copilot: Tool = {
   id: 'copilot',
   name: 'GitHub Copilot',
-  evidence: { how: 'run', version: 'CLI 1.0.102', unknown: 'VS Code chat is read in its docs only' },
+  evidence: {
+    how: 'run',
+    version: 'CLI 1.0.102',
+    unknown: 'VS Code chat is read in its docs only, and may not skip hidden rule folders',
+  },
   home: { path: '~/.copilot', variable: 'COPILOT_HOME' },
   detect: { commands: ['copilot'], extensions: ['github.copilot-chat'] },
   reads: [
