@@ -55,7 +55,7 @@ export function behaviourOf(
     if (memo.result.cause) broken.push({ path: doc.path, cause: memo.result.cause });
     return memo.result.value;
   };
-  const { reads, imports, strips, cap, bridges } = tool;
+  const { reads, imports, strips, resends, cap, bridges } = tool;
   const adjusted = tool.adjust({ version, root, start, git, mainCheckout, env: user?.env ?? {}, settings });
-  return { reads, imports, strips, cap, bridges, ...adjusted };
+  return { reads, imports, strips, resends, cap, bridges, ...adjusted };
 }

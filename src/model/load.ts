@@ -62,27 +62,26 @@ const tidyWords: (file: FileEntry) => string = memoised((file) => tidy(file.text
 const visibleWords: (file: FileEntry) => string = memoised((file) => visibleText(file.text).trim());
 const byteLength: (file: FileEntry) => number = memoised((file) => Buffer.byteLength(file.text));
 
-function earlierCopy(
-  { seen, behaviour }: Pick<Loading, 'seen' | 'behaviour'>,
-  doc: Doc,
-  expanded: boolean,
-  dedupe: Read['dedupe'],
-): Doc | undefined {
+/** Below the start folder, some tools overlook part of what they have loaded. */
+function isOverlooked({ resends }: Behaviour, earlier: Seen, { doc, read, stop }: Seen): boolean {
+  if (stop.places[0] !== 'below') return false;
+  if (!isRuleRead(read) && read.laxBelow)
+    return earlier.stop === stop && (earlier.read === read || isRuleRead(earlier.read));
+  if (!resends || earlier.stop.places[0] === 'below') return false;
+  return resends === 'always' || earlier.doc.path !== (isRuleRead(read) ? doc.real : doc.path);
+}
+
+function earlierCopy({ seen, behaviour }: Loading, next: Seen, dedupe: Read['dedupe']): Doc | undefined {
   if (!dedupe) return undefined;
+  const { doc, expanded } = next;
   const words = behaviour.strips ? visibleWords : tidyWords;
   return seen.find((earlier) => {
+    if (isOverlooked(behaviour, earlier, next)) return false;
     if (earlier.doc.real === doc.real) return true;
     if (dedupe === 'file' || doc.opaque) return false;
     if (dedupe === 'words') return words(earlier.doc.file) === words(doc.file);
     return earlier.expanded === expanded && earlier.doc.file.text === doc.file.text;
   })?.doc;
-}
-
-function comparedBy(loading: Loading, read: Read, stop: Stop): Pick<Loading, 'seen' | 'behaviour'> {
-  if (stop.places[0] !== 'below' || isRuleRead(read) || !read.laxBelow) return loading;
-  const isMissed = (earlier: Seen): boolean =>
-    earlier.stop === stop && (earlier.read === read || isRuleRead(earlier.read));
-  return { behaviour: loading.behaviour, seen: loading.seen.filter((earlier) => !isMissed(earlier)) };
 }
 
 function refusesLink({ start }: Loading, { links }: Read, doc: Doc): boolean {
@@ -108,7 +107,8 @@ function expand(loading: Loading, from: Loaded, expansion: Expansion, trail: rea
     if (!doc && rules.mangles) loading.mangled.push({ doc: from.doc, token: mention.token });
     if (!doc || trail.includes(doc.real) || rules.refusedSuffixes?.some((suffix) => doc.real.endsWith(suffix)))
       continue;
-    if (!rules.repeats && earlierCopy(loading, doc, false, 'file')) continue;
+    const sighting = { doc, expanded: false, read, stop };
+    if (!rules.repeats && earlierCopy(loading, sighting, 'file')) continue;
     if (rules.repeats === 'per-file' && done.has(doc.real)) continue;
     const external = rules.within === 'start' && stop.places[0] !== 'user' && !isWithin(start, doc.real);
     if (external && !behaviour.approvesImports?.()) {
@@ -119,7 +119,7 @@ function expand(loading: Loading, from: Loaded, expansion: Expansion, trail: rea
     done.add(doc.real);
     const loaded = { doc, stop, scope, importedBy: from.doc };
     loading.files.push(loaded);
-    if (!rules.repeats) loading.seen.push({ doc, expanded: false, read, stop });
+    if (!rules.repeats) loading.seen.push(sighting);
     expand(loading, loaded, expansion, [...trail, doc.real]);
   }
 }
@@ -130,14 +130,15 @@ function take(loading: Loading, read: Read, stop: Stop, { doc, scope = 'always',
     rules !== undefined &&
     read.dedupe === 'bytes' &&
     mentionsIn(doc.file, rules).some((mention) => follow(loading.view, doc, mention, rules));
-  const twin = earlierCopy(comparedBy(loading, read, stop), doc, expanded, read.dedupe);
+  const sighting = { doc, expanded, read, stop };
+  const twin = earlierCopy(loading, sighting, read.dedupe);
   if (shadowedBy) loading.skipped.push({ doc, stop, why: 'shadowed', by: shadowedBy });
   else if (refusesLink(loading, read, doc)) loading.skipped.push({ doc, stop, why: 'link' });
   else if (twin) loading.skipped.push({ doc, stop, why: 'duplicate', by: twin });
   else {
     const loaded = { doc, stop, scope };
     loading.files.push(loaded);
-    loading.seen.push({ doc, expanded, read, stop });
+    loading.seen.push(sighting);
     if (rules && mentionsIn(doc.file, rules).length > 0)
       expand(loading, loaded, { read, rules, done: new Set() }, [doc.real]);
   }

@@ -129,6 +129,8 @@ export const toolSchema = z.strictObject({
   imports: z.optional(importRules),
   /** Front matter and whole-line comments never reach the model. */
   strips: z.optional(z.boolean()),
+  /** Below the start folder it sends a file from start-up again: `always`, or when it comes `by-another-path`. */
+  resends: z.optional(z.enum(['always', 'by-another-path'])),
   cap: z.optional(
     z.strictObject({ size: z.int(), unit: z.enum(['bytes', 'characters']), per: z.enum(['file', 'total']) }),
   ),

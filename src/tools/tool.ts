@@ -4,7 +4,7 @@ import type { Place, Strategy, ToolData } from './schema.ts';
 export type Environment = Readonly<Record<string, string | undefined>>;
 
 /** The part of a tool that its version and settings can change. */
-export interface Behaviour extends Pick<ToolData, 'reads' | 'imports' | 'strips' | 'cap' | 'bridges'> {
+export interface Behaviour extends Pick<ToolData, 'reads' | 'imports' | 'strips' | 'resends' | 'cap' | 'bridges'> {
   /** Files that the tool passes over as if they were not there. */
   overlooks?: (path: string) => boolean;
   /** Whether the user has allowed imports from outside `imports.within`. */

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { sandbox } from '../support/sandbox.ts';
 import { expectAgreement } from './conformance.ts';
-import { CLIENTS, install } from './support.ts';
+import { CLIENTS, install, toolOf } from './support.ts';
 
 beforeAll(() => install(...CLIENTS));
 
@@ -74,6 +74,24 @@ describe.for(CLIENTS)('%s', (client) => {
     await expectAgreement(client, repo, { touched: 'pkg/api' });
     await expectAgreement(client, repo, { start: 'pkg/api' });
   });
+
+  const loadsOnDemand = toolOf(client).reads.some(({ at }) => at.includes('below'));
+  test.runIf(loadsOnDemand).for(['link', 'import'])(
+    "a nested file that leads to the root's, beside a root %s",
+    async (form) => {
+      const toRoot = (file, how) => ({ [file]: FORMS[how](file, 'AGENTS.md') });
+      const repo = sandbox().repo({
+        'AGENTS.md': 'K_root\n',
+        ...toRoot('CLAUDE.md', form),
+        ...toRoot('GEMINI.md', form),
+        ...toRoot('link/CLAUDE.md', 'link'),
+        ...toRoot('link/GEMINI.md', 'link'),
+        ...toRoot('import/CLAUDE.md', 'import'),
+        ...toRoot('rule/.claude/rules/a.md', 'link'),
+      });
+      for (const touched of ['link', 'import', 'rule']) await expectAgreement(client, repo, { touched });
+    },
+  );
 
   test('files above the project, with git and without', async () => {
     const box = sandbox();

@@ -30,6 +30,8 @@ test.for(READERS)('%s loads the rules that the model says', async (client) => {
   const repo = sandbox().repo({
     '.clinerules/alone.md': 'K_alone\n',
     '.clinerules/alone-linked.md': { link: '../imported.md' },
+    'pkg/AGENTS.md': 'K_nested\n',
+    'pkg/.claude/rules/linked.md': { link: '../../AGENTS.md' },
     'imported.md': 'K_imported\n',
     'pkg/.claude/rules/nested.md': 'K_nestedClaude\n',
     'pkg/.github/instructions/nested.instructions.md': 'K_nestedCopilot\n',

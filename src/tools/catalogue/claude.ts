@@ -82,6 +82,7 @@ export const claude: Tool = {
   reads,
   imports,
   strips: true,
+  resends: 'always',
   bridges: [
     { strategy: 'symlink', path: '.claude/CLAUDE.md' },
     { strategy: 'symlink', path: 'CLAUDE.local.md' },
@@ -106,6 +107,7 @@ export const claude: Tool = {
     return {
       reads: READS_BY_MODE[modeOf(version, settings('settings.json'))],
       imports: atLeast(version, '2.1.358') ? lenientImports : imports,
+      resends: atLeast(version, '2.1.358') ? 'by-another-path' : 'always',
       overlooks: overlooked(situation),
       approvesImports: () =>
         valueAt(settings(stateFile), 'projects', root, 'hasClaudeMdExternalIncludesApproved') === true,

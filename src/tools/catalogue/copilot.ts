@@ -1,8 +1,13 @@
 import { APPLY_TO, PATHS_LIST } from '../rule-formats.ts';
+import type { RuleRead } from '../schema.ts';
 import { ROOT_TO_START, type Tool } from '../tool.ts';
 
 const names = ['.github/copilot-instructions.md', 'AGENTS.md', 'CLAUDE.md'];
-const excluded = { excludeAgent: 'coding-agent' };
+const manual = { excludeAgent: 'coding-agent' };
+const ruleFolders = [
+  { folder: '.github/instructions', suffix: '.instructions.md', format: { ...APPLY_TO, alias: 'paths', manual } },
+  { folder: '.claude/rules', suffix: '.md', format: { ...PATHS_LIST, alias: 'applyTo', manual } },
+].map((folder) => ({ ...folder, literal: true, skipsHidden: true }));
 
 export const copilot: Tool = {
   id: 'copilot',
@@ -22,23 +27,10 @@ export const copilot: Tool = {
     { names: ['GEMINI.md'], at: ROOT_TO_START, dedupe: 'bytes', anyCase: true, literal: true },
     { names: [...names, '.claude/CLAUDE.md'], at: ['below'], dedupe: 'file', anyCase: true },
     { names: ['GEMINI.md'], at: ['below'], dedupe: 'file', anyCase: true, literal: true },
-    {
-      folder: '.github/instructions',
-      suffix: '.instructions.md',
-      format: { ...APPLY_TO, alias: 'paths', manual: excluded },
-      skipsHidden: true,
-      at: ['root', 'start', 'below'],
-      literal: true,
-    },
-    {
-      folder: '.claude/rules',
-      suffix: '.md',
-      format: { ...PATHS_LIST, alias: 'applyTo', manual: excluded },
-      at: ['root', 'start', 'below'],
-      literal: true,
-      skipsHidden: true,
-    },
+    ...ruleFolders.map((read): RuleRead => ({ ...read, at: ['root', 'start'] })),
+    ...ruleFolders.map((read): RuleRead => ({ ...read, at: ['below'], dedupe: 'file' })),
   ],
+  resends: 'always',
   imports: {
     depth: 8,
     within: 'repository',
