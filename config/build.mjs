@@ -3,10 +3,11 @@
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { setFlagsFromString } from 'node:v8';
+import { Script } from 'node:vm';
 import { build } from 'esbuild';
 
 const root = dirname(dirname(fileURLToPath(import.meta.url)));
-const ENTRIES = { agentsync: 'src/cli/main.ts' };
 // The Claude Code hook runs before every tool call, and mostly needs only its small first file.
 const HOOK_ENTRIES = { hook: 'src/claude/main.ts', 'hook-delivery': 'src/claude/delivery.ts' };
 const LIBRARIES = [
@@ -37,7 +38,7 @@ const common = {
   mainFields: ['module', 'main'],
   // A real import() would start Node's ES module loader.
   supported: { 'dynamic-import': false },
-  define: { 'import.meta.dirname': '__dirname', 'import.meta.url': '__filename' },
+  define: { 'import.meta.dirname': '__dirname' },
   logLevel: 'warning',
 };
 
@@ -67,9 +68,29 @@ function licencesOf(builds) {
   });
 }
 
+/** For src/cli/boot.ts. V8 accepts bytecode only under the flags it has when saved, so they are put back first. */
+function bytecodeOf(file) {
+  const source = readFileSync(file, 'utf8');
+  setFlagsFromString('--no-lazy');
+  const script = new Script(source, { filename: file });
+  setFlagsFromString('--lazy');
+  return script.createCachedData();
+}
+
 rmSync(join(root, 'dist'), { recursive: true, force: true });
 const builds = await Promise.all([
-  build({ ...common, entryPoints: { ...ENTRIES, ...HOOK_ENTRIES }, plugins: [librariesApart, deliveryApart] }),
+  build({
+    ...common,
+    entryPoints: { agentsync: 'src/cli/boot.ts', ...HOOK_ENTRIES },
+    plugins: [librariesApart, deliveryApart],
+  }),
+  build({
+    ...common,
+    entryPoints: { main: 'src/cli/main.ts' },
+    plugins: [librariesApart, deliveryApart],
+    banner: { js: '(function (require, __dirname) {' },
+    footer: { js: '})' },
+  }),
   ...LIBRARIES.map((library) =>
     build({
       ...common,
@@ -82,5 +103,6 @@ const builds = await Promise.all([
     }),
   ),
 ]);
+writeFileSync(join(root, 'dist/main.bytecode'), bytecodeOf(join(root, 'dist/main.cjs')));
 writeFileSync(join(root, 'dist/LICENSES.txt'), licencesOf(builds).join('\n\n'));
 chmodSync(join(root, 'dist/agentsync.cjs'), 0o755);

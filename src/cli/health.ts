@@ -67,7 +67,7 @@ function whenAbsent(places: Places): Health {
   return unwell('stopped', 'is not running', `The service is stopped. ${UNWATCHED}`, remedy);
 }
 
-export async function healthOf(places: Places, answer: Answer): Promise<Health> {
+export function healthOf(places: Places, answer: Answer): Health {
   if (answer === 'absent') return whenAbsent(places);
   if (answer !== 'hung') return whenAnswering(answer);
   const remedy = existsSync(managerFor(places).file) ? 'agentsync service restart' : RESTART_BY_HAND;

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { CommanderError } from 'commander';
 import { causeOf, codeOf, Refusal } from '../text/errors.ts';
 import { printError } from './output.ts';

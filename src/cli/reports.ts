@@ -8,7 +8,7 @@ import {
   type Report,
   statusOf,
 } from '../sync/report.ts';
-import type { Session } from '../sync/session.ts';
+import { type Served, type Session, servedBy } from '../sync/session.ts';
 import { count, listed } from '../text/words.ts';
 import { type Colour, paint, paragraph, print, printJson, shortPath } from './output.ts';
 
@@ -43,11 +43,11 @@ export function changeLines({ action, path, tool, strategy, reason }: ChangeSumm
   return paragraph(`${path}  (${what}${reason})`, 4, undefined, paint(colour, `  ${sign} `));
 }
 
-export function toolsLine({ agents, toolsFrom }: Pick<Session, 'agents' | 'toolsFrom'>): string {
-  if (toolsFrom === 'core') return 'No coding agent was detected, so the nine core tools are served.';
+export function toolsLine({ tools, from }: Served): string {
+  if (from === 'core') return 'No coding agent was detected, so the nine core tools are served.';
   return `Tools: ${
     listed(
-      agents.map(({ tool, versions }) => [tool.name, ...versions].join(' ')),
+      tools.map(({ name, versions }) => [name, ...versions].join(' ')),
       12,
     ) || 'none'
   }.`;
@@ -99,7 +99,7 @@ export function printPasses(session: Session, passes: Iterable<Report>, { json, 
   const remarks = counts.flatMap(([amount, words]) => (amount > 0 ? `; ${amount} ${words}` : [])).join('');
   print(
     ...lines,
-    ...(session.toolsFrom === 'core' ? paragraph(toolsLine(session), 0, 'dim') : []),
+    ...(session.toolsFrom === 'core' ? paragraph(toolsLine(servedBy(session)), 0, 'dim') : []),
     ...paragraph(
       `${repositories(reports)}: ${outcome}${remarks}.${detailed ? '' : ' `agentsync log` lists the changes.'}`,
     ),

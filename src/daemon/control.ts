@@ -5,6 +5,7 @@ import { withLock } from '../store/lock.ts';
 import type { Places } from '../store/places.ts';
 import { ifPresent, inFolder } from '../store/state-files.ts';
 import type { RepositoryStatus } from '../sync/report.ts';
+import type { Served } from '../sync/session.ts';
 import { codeOf, Refusal } from '../text/errors.ts';
 
 export interface DaemonStatus {
@@ -16,7 +17,7 @@ export interface DaemonStatus {
   /** Started by launchd or systemd. */
   managed: boolean;
   roots: readonly string[];
-  tools: string[];
+  served: Served;
   settingsError?: string;
   watchError?: string;
   repos: RepositoryStatus[];

@@ -6,7 +6,7 @@ import { pruneState } from '../store/retention.ts';
 import { DEFAULTS, type Settings } from '../store/settings.ts';
 import { configuredRoots } from '../sync/fleet.ts';
 import { type Report, type RepositoryStatus, statusOf } from '../sync/report.ts';
-import { openSession, type Session } from '../sync/session.ts';
+import { openSession, type Session, servedBy } from '../sync/session.ts';
 import { causeOf } from '../text/errors.ts';
 import { type DaemonStatus, type Listener, listen, type Request } from './control.ts';
 import { Keeper } from './keeper.ts';
@@ -80,7 +80,6 @@ export class Daemon {
   status(): DaemonStatus {
     const { roots, session, watchError } = this.keeper;
     const { ready, startedAt, settingsError } = this;
-    const tools = session.agents.map(({ tool }) => tool.id);
     return {
       pid: process.pid,
       version: VERSION,
@@ -88,7 +87,7 @@ export class Daemon {
       startedAt,
       managed: this.options.managed,
       roots,
-      tools,
+      served: servedBy(session),
       settingsError,
       watchError,
       repos: this.keeper.statuses(),

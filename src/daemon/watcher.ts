@@ -3,7 +3,7 @@ import { type FSWatcher, watch } from 'chokidar';
 import { GIT_SIGNALS } from '../repo/git-layout.ts';
 import type { Report } from '../sync/report.ts';
 import { digest } from '../text/digest.ts';
-import { child, nameOf, parentOf } from '../text/paths.ts';
+import { nameOf, parentOf } from '../text/paths.ts';
 import type { Hint } from './scheduler.ts';
 
 export interface WatchListener {
@@ -20,7 +20,8 @@ export class SpineWatcher {
   private readonly listener: WatchListener;
   private watcher: FSWatcher | undefined;
   private signature = '';
-  /** Settles once the latest watches are live. */
+  /** Set until the watches are live, through any watchers that replace this one meanwhile. */
+  private markReady: (() => void) | undefined;
   ready: Promise<void> = Promise.resolve();
 
   constructor(listener: WatchListener) {
@@ -39,7 +40,6 @@ export class SpineWatcher {
     const matters = (path: string): boolean => {
       if (watched.has(path) || named.has(path)) return true;
       if (parentOf(path) === gitDir) return GIT_SIGNALS.has(nameOf(path));
-      if (gitDir && parentOf(path) === child(gitDir, 'worktrees')) return true;
       return kind !== 'personal' && isTelling(nameOf(path));
     };
     const previous = this.watcher;
@@ -59,20 +59,28 @@ export class SpineWatcher {
     watcher.on('raw', () => this.listener.activity());
     watcher.on('error', (error) => this.listener.failure(error));
     this.watcher = watcher;
-    this.ready = new Promise<void>((resolve) => {
-      watcher.once('ready', resolve).once('error', () => resolve());
-      if (watched.size === 0) resolve();
-    });
+    if (!this.markReady)
+      this.ready = new Promise((resolve) => {
+        this.markReady = resolve;
+      });
+    if (watched.size === 0) this.becomeReady();
+    else watcher.once('ready', () => this.becomeReady()).once('error', () => this.becomeReady());
     void previous?.close();
     return true;
   }
 
-  /** A folder that was deleted and made again has lost its watch. */
+  /** Has the next `follow` set up its watches afresh. */
   invalidate(): void {
     this.signature = '';
   }
 
   async close(): Promise<void> {
+    this.becomeReady();
     await this.watcher?.close();
+  }
+
+  private becomeReady(): void {
+    this.markReady?.();
+    this.markReady = undefined;
   }
 }

@@ -9,7 +9,7 @@ import { inside, isWithin } from '../text/paths.ts';
 import type { Strategy } from '../tools/schema.ts';
 import { type Agent, editionsOf } from '../tools/tool.ts';
 import { faultsIn } from './faults.ts';
-import type { Plan } from './plan.ts';
+import type { Bridge } from './outcome.ts';
 import type { Source } from './sources.ts';
 
 export type Verdict = 'once' | 'missing' | 'repeated' | 'cut' | 'nothing';
@@ -29,7 +29,13 @@ export interface Explanation {
   bridges: { path: string; strategy: Strategy; tool: string; reason: string; pending: boolean }[];
 }
 
-function strategyOf(view: View, { doc, importedBy }: Loaded, plan: Plan, agent: Agent): Strategy {
+/** What an explanation needs of a plan. */
+export interface Outline {
+  sources: readonly Source[];
+  bridges: readonly (Pick<Bridge, 'path' | 'folder' | 'strategy' | 'tool' | 'reason'> & { pending: boolean })[];
+}
+
+function strategyOf(view: View, { doc, importedBy }: Loaded, plan: Outline, agent: Agent): Strategy {
   if (markOf(doc.file)?.strategy === 'copy') return 'copy';
   if (importedBy) return 'import';
   if (doc.link && !plan.sources.some((source) => source.doc.path === doc.path)) return 'symlink';
@@ -64,7 +70,7 @@ function judged(
   };
 }
 
-export function explainAgent(now: View, plan: Plan, agent: Agent, start: string): Explanation {
+export function explainAgent(now: View, plan: Outline, agent: Agent, start: string): Explanation {
   const { root } = now.world;
   const { tool, versions, pin } = agent;
   // An editor opens the whole project, so only the root's source is its due.
@@ -99,12 +105,6 @@ export function explainAgent(now: View, plan: Plan, agent: Agent, start: string)
       cutAt,
     })),
     misses: misses.map(({ path }) => name(path)),
-    bridges: bridges.map(({ path, strategy, tool: id, reason }) => ({
-      path: name(path),
-      strategy,
-      tool: id,
-      reason,
-      pending: plan.changes.some((change) => change.path === path),
-    })),
+    bridges: bridges.map(({ folder: _, ...bridge }) => ({ ...bridge, path: name(bridge.path) })),
   };
 }

@@ -57,20 +57,22 @@ export function readText(path: string, stamps?: Stamps): string | undefined {
 
 export class Disk implements Files {
   readonly stamps: Stamps;
-  private readonly root: string;
+  private readonly root: string | undefined;
   private readonly entries = new Map<string, Entry>();
   private readonly listings = new Map<string, readonly string[]>();
   private readonly unlistable = new Map<string, Entry>();
 
   /** Under `root`, a name exists only as its folder lists it. Elsewhere folders are too busy to depend on. */
-  constructor(root: string, stamps: Stamps = new Map()) {
+  constructor(root: string | undefined, stamps: Stamps = new Map()) {
     this.root = root;
     this.stamps = stamps;
   }
 
   entry(path: string): Entry {
     return remember(this.entries, path, () =>
-      path !== this.root && isWithin(this.root, path) ? this.listedEntry(path) : readEntry(path, this.stamps),
+      this.root && path !== this.root && isWithin(this.root, path)
+        ? this.listedEntry(path)
+        : readEntry(path, this.stamps),
     );
   }
 

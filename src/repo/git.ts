@@ -1,6 +1,6 @@
 // The few questions we put to git. None takes a lock, runs a program of the repository's or uses the network.
 import { codeOf } from '../text/errors.ts';
-import { child, inside, nameOf, parentOf } from '../text/paths.ts';
+import { inside, nameOf, parentOf } from '../text/paths.ts';
 import { ROOT_SOURCE_NAMES, type Vocabulary } from '../tools/vocabulary.ts';
 
 const TIMEOUT_MS = 15_000;
@@ -79,6 +79,6 @@ export function isIgnoredByGit(root: string, path: string): boolean {
   return runAt(root, ['check-ignore', '--quiet', '--', `./${inside(root, path)}`]).ok;
 }
 
-export function globalIgnoreFile(configHome: string): string {
-  return run('/', ['config', '--path', '--get', 'core.excludesFile']).stdout.trim() || child(configHome, 'git/ignore');
+export function globalIgnoreFile(): string | undefined {
+  return run('/', ['config', '--path', '--get', 'core.excludesFile']).stdout.trim() || undefined;
 }

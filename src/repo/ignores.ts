@@ -6,7 +6,7 @@ import { remember } from '../text/collections.ts';
 import { child, inside, parentOf } from '../text/paths.ts';
 import { readText } from './disk.ts';
 import { globalIgnoreFile } from './git.ts';
-import { type Stamps, stampAt, UNSETTLED } from './stamps.ts';
+import { type Stamps, stampAt } from './stamps.ts';
 
 /** The rules of one file, which apply below `folder`. */
 export interface IgnoreLayer {
@@ -43,7 +43,7 @@ export function gitignoreLayers(
   return layersFor;
 }
 
-let lastAsked: { configStamps: string; file: string } | undefined;
+let lastAsked: { configs: string; file: string | undefined } | undefined;
 
 /** Stamps a path and, if it is a link, what it leads to: dotfiles managers link these files. */
 function stampThrough(path: string, stamps: Stamps): string {
@@ -53,11 +53,11 @@ function stampThrough(path: string, stamps: Stamps): string {
 }
 
 export function globalIgnoreText(home: string, configHome: string, stamps: Stamps): string {
-  const configs = [child(home, '.gitconfig'), child(configHome, 'git/config')].map((path) =>
-    stamps.get(stampThrough(path, stamps)),
-  );
-  const configStamps = `${configHome} ${configs.join()}`;
-  if (lastAsked?.configStamps !== configStamps || configs.includes(UNSETTLED))
-    lastAsked = { configStamps, file: globalIgnoreFile(configHome) };
-  return readText(stampThrough(lastAsked.file, stamps)) ?? '';
+  const configs = [child(home, '.gitconfig'), child(configHome, 'git/config')]
+    .map((path) => readText(stampThrough(path, stamps)))
+    .join();
+  // Starting git costs as much as the rest of a small pass, so it is asked only where the answer can differ.
+  if (lastAsked?.configs !== configs)
+    lastAsked = { configs, file: /excludesfile|\[include/i.test(configs) ? globalIgnoreFile() : undefined };
+  return readText(stampThrough(lastAsked.file ?? child(configHome, 'git/ignore'), stamps)) ?? '';
 }

@@ -3,7 +3,7 @@ import { lstatSync, type Stats } from 'node:fs';
 
 export type Stamps = Map<string, number>;
 
-const NOT_THERE = 0;
+export const NOT_THERE = 0;
 /** Matches any folder, for one whose contents do not matter. */
 export const ANY_FOLDER = 1;
 /** Matches nothing. */

@@ -1,13 +1,15 @@
 // Keeps our block of info/exclude in step with the bridges.
 import { sameEntry } from '../model/world.ts';
+import type { Plan } from '../plan/plan.ts';
+import type { Checkout } from '../repo/checkout.ts';
 import { renderExclude } from '../repo/exclude-block.ts';
 import { unique } from '../text/collections.ts';
-import { parentOf } from '../text/paths.ts';
-import type { Checkout } from './observe.ts';
+import { inside, parentOf } from '../text/paths.ts';
+import type { Observation } from './observe.ts';
 import { removeEmptyFolders, write } from './writer.ts';
 
 /** The lines for this worktree's `hidden` paths, and those that the other worktrees need and may keep. */
-export function linesFor(
+function linesFor(
   { exclude, own, siblings }: Checkout,
   hidden: readonly string[],
 ): { lines: string[]; disturbed: string[] } {
@@ -23,12 +25,12 @@ export function linesFor(
   return { lines: [...lines], disturbed: unique(disturbed) };
 }
 
-export function listsExactly({ exclude }: Checkout, lines: readonly string[]): boolean {
+function listsExactly({ exclude }: Checkout, lines: readonly string[]): boolean {
   const listed = new Set(exclude.paths);
   return listed.size === new Set(lines).size && lines.every((line) => listed.has(line));
 }
 
-export function setLines(checkout: Checkout, lines: readonly string[]): void {
+function setLines(checkout: Checkout, lines: readonly string[]): void {
   if (listsExactly(checkout, lines)) return;
   const { layout, excludePath, excludeEntry: before } = checkout;
   const exclude = { ...checkout.exclude, paths: unique(lines) };
@@ -37,4 +39,31 @@ export function setLines(checkout: Checkout, lines: readonly string[]): void {
   if (after.kind === 'absent' && exclude.made === 'folder') removeEmptyFolders([parentOf(excludePath)]);
   checkout.exclude = exclude;
   checkout.excludeEntry = after;
+}
+
+function namesIn({ own }: Checkout, paths: readonly string[]): string[] {
+  return paths.map((path) => inside(own.root, path));
+}
+
+/** The paths that the plan needs hidden. One that cannot be read may still be a bridge. */
+export function hiddenIn({ snapshot: { claimed, world } }: Observation, { bridges, kept }: Plan): string[] {
+  const unseen = claimed.filter((path) => world.files.entry(path).kind === 'unreadable');
+  return [...bridges.filter(({ committed }) => !committed).map(({ path }) => path), ...kept, ...unseen];
+}
+
+export function isHidingCurrent(observation: Observation, plan: Plan): boolean {
+  const { checkout } = observation;
+  return !checkout || listsExactly(checkout, linesFor(checkout, namesIn(checkout, hiddenIn(observation, plan))).lines);
+}
+
+export function hideAlso({ checkout }: Observation, paths: readonly string[]): void {
+  if (checkout) setLines(checkout, [...checkout.exclude.paths, ...namesIn(checkout, paths)]);
+}
+
+/** Returns the other worktrees whose bridges this uncovers. */
+export function hideOnly({ checkout }: Observation, paths: readonly string[]): string[] {
+  if (!checkout) return [];
+  const { lines, disturbed } = linesFor(checkout, namesIn(checkout, paths));
+  setLines(checkout, lines);
+  return disturbed;
 }

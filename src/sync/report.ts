@@ -1,4 +1,4 @@
-import type { Change, Problem } from '../plan/outcome.ts';
+import type { Bridge, Change, Problem } from '../plan/outcome.ts';
 import type { Project } from '../repo/project.ts';
 import { inside } from '../text/paths.ts';
 
@@ -13,8 +13,8 @@ export interface Report {
   kind: Project['kind'];
   state: 'synced' | 'pending' | 'attention' | 'busy' | 'cleaned' | 'disabled' | 'empty' | 'unreadable';
   problems: Problem[];
-  sources: number;
-  bridges: number;
+  sources: { folder: string; path: string }[];
+  bridges: Pick<Bridge, 'path' | 'folder' | 'strategy' | 'tool' | 'reason'>[];
   /** Made, or in a dry run only planned. Paths are relative to the project. */
   changes: ChangeSummary[];
   /** The projects found inside it, and its worktrees. */
@@ -31,8 +31,8 @@ export function blankReport({ root, kind }: Project, state: Report['state'], pro
     kind,
     state,
     problems,
-    sources: 0,
-    bridges: 0,
+    sources: [],
+    bridges: [],
     changes: [],
     nested: [],
     disturbed: [],
@@ -67,7 +67,9 @@ export function isWorthShowing({ kind, state, problems, changes }: Report): bool
 }
 
 /** What `status` shows of a report. */
-export interface RepositoryStatus extends Pick<Report, 'path' | 'kind' | 'state' | 'problems' | 'sources' | 'bridges'> {
+export interface RepositoryStatus extends Pick<Report, 'path' | 'kind' | 'state' | 'problems'> {
+  sources: number;
+  bridges: number;
   /** Changes that the next sync will make. */
   pending: number;
 }
@@ -78,8 +80,8 @@ export function statusOf({ path, kind, state, problems, sources, bridges, change
     kind,
     state,
     problems,
-    sources,
-    bridges,
+    sources: sources.length,
+    bridges: bridges.length,
     pending: changes.filter(({ id }) => id === undefined).length,
   };
 }

@@ -78,3 +78,13 @@ export function openSession(options: SessionOptions = {}): Session {
   ];
   return { places, settings, catalogue, machine, agents, toolsFrom, fingerprint: digest(JSON.stringify(decisive)) };
 }
+
+/** The tools that a session serves, as plain data. */
+export interface Served {
+  tools: { id: string; name: string; versions: readonly string[] }[];
+  from: Session['toolsFrom'];
+}
+
+export function servedBy({ agents, toolsFrom }: Session): Served {
+  return { tools: agents.map(({ tool: { id, name }, versions }) => ({ id, name, versions })), from: toolsFrom };
+}

@@ -8,12 +8,12 @@ import { entriesBackwards, type LogEntry } from '../store/log.ts';
 import { writeRecord } from '../store/records.ts';
 import { groupBy, unique } from '../text/collections.ts';
 import { Refusal } from '../text/errors.ts';
-import { inside } from '../text/paths.ts';
+import { absoluteIn } from '../text/paths.ts';
 import { makeEdits } from './apply.ts';
 import { personalProject } from './fleet.ts';
-import { setLines } from './hiding.ts';
+import { hideAlso } from './hiding.ts';
 import { Journal } from './journal.ts';
-import { absoluteIn, observe } from './observe.ts';
+import { observe } from './observe.ts';
 import { passUnderLock, refuseIfBusy, withProjectLock } from './pass.ts';
 import type { Report } from './report.ts';
 import type { Session } from './session.ts';
@@ -77,14 +77,16 @@ function reversalOf({ places }: Session, entries: [LogEntry, ...LogEntry[]]): Ch
 
 function reverse(session: Session, project: Project, entries: readonly LogEntry[]): Report {
   const observation = observe(session, project);
-  const { record, checkout, snapshot } = observation;
+  const { record, snapshot } = observation;
   refuseIfBusy(observation);
   const changes = [...groupBy(entries, ({ path }) => path).values()].flatMap((ofPath) => reversalOf(session, ofPath));
   if (changes.length === 0) throw new Refusal('That change is already undone.', 1);
 
-  const nameOf = ({ path }: Change): string => inside(project.root, path);
   const bridges = changes.filter(({ after, path }) => isOurs(after) && !snapshot.git.tracked(path));
-  if (checkout) setLines(checkout, [...checkout.exclude.paths, ...bridges.map(nameOf)]);
+  hideAlso(
+    observation,
+    bridges.map(({ path }) => path),
+  );
   const journal = new Journal(session.places, project.root, 'undo');
   const undone = makeEdits(observation, changes, journal);
 

@@ -23,6 +23,11 @@ export function inside(folder: string, path: string): string {
   return isWithin(folder, path) ? path.slice(folder === '/' ? 1 : folder.length + 1) : path;
 }
 
+/** The reverse of `inside`. */
+export function absoluteIn(folder: string, name: string): string {
+  return name.startsWith('/') ? name : child(folder, name);
+}
+
 /** Every folder from `top` down to `bottom`, both included. */
 export function chain(top: string, bottom: string): string[] {
   const folders = [bottom];

@@ -28,7 +28,11 @@ export class Machine {
     this.home = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'agentsync-bench-')));
     const bin = path.join(this.home, 'bin');
     fs.mkdirSync(bin);
-    for (const name of ['git', 'find', 'sh']) fs.symlinkSync(spawnSync('sh', ['-c', `command -v ${name}`], { encoding: 'utf8' }).stdout.trim(), path.join(bin, name));
+    for (const name of ['git', 'find', 'sh'])
+      fs.symlinkSync(
+        spawnSync('sh', ['-c', `command -v ${name}`], { encoding: 'utf8' }).stdout.trim(),
+        path.join(bin, name),
+      );
     fs.symlinkSync(process.execPath, path.join(bin, 'node'));
     this.env = { HOME: this.home, PATH: bin };
     this.state = path.join(this.home, '.local/state/agentsync');
@@ -45,7 +49,12 @@ export class Machine {
   time([program, ...args], options = {}) {
     const argv = program === 'agentsync' ? [process.execPath, [COMMAND, ...args]] : [program, args];
     const started = performance.now();
-    const { status, stderr } = spawnSync(...argv, { cwd: this.home, env: this.env, stdio: ['pipe', 'ignore', 'pipe'], ...options });
+    const { status, stderr } = spawnSync(...argv, {
+      cwd: this.home,
+      env: this.env,
+      stdio: ['pipe', 'ignore', 'pipe'],
+      ...options,
+    });
     if (status !== 0 && !options.mayFail) throw new Error(`${program} ${args.join(' ')} failed: ${stderr}`);
     return performance.now() - started;
   }
@@ -66,14 +75,23 @@ export class Machine {
     const started = performance.now();
     const child = spawn(process.execPath, args, { env: this.env, stdio: ['ignore', 'pipe', 'inherit'] });
     const exited = new Promise((resolve) => child.once('exit', resolve));
-    await Promise.race([new Promise((resolve) => child.stdout.on('data', (data) => readiness.test(data) && resolve())), exited]);
+    await Promise.race([
+      new Promise((resolve) => child.stdout.on('data', (data) => readiness.test(data) && resolve())),
+      exited,
+    ]);
     if (child.exitCode !== null) throw new Error(`${args.join(' ')} exited`);
     const proc = (name) => fs.readFileSync(`/proc/${child.pid}/${name}`, 'utf8');
     return {
       readyMs: performance.now() - started,
       mebibytes: () => Number(/VmRSS:\s+(\d+)/.exec(proc('status'))[1]) / 1024,
-      cpuMs: () => fs.readdirSync(`/proc/${child.pid}/task`).reduce((sum, task) => sum + Number(proc(`task/${task}/schedstat`).split(' ')[0]) / 1e6, 0),
-      watches: () => fs.readdirSync(`/proc/${child.pid}/fdinfo`).reduce((sum, fd) => sum + proc(`fdinfo/${fd}`).split('inotify wd').length - 1, 0),
+      cpuMs: () =>
+        fs
+          .readdirSync(`/proc/${child.pid}/task`)
+          .reduce((sum, task) => sum + Number(proc(`task/${task}/schedstat`).split(' ')[0]) / 1e6, 0),
+      watches: () =>
+        fs
+          .readdirSync(`/proc/${child.pid}/fdinfo`)
+          .reduce((sum, fd) => sum + proc(`fdinfo/${fd}`).split('inotify wd').length - 1, 0),
       stop: () => child.kill() && exited,
     };
   }

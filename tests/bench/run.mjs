@@ -10,14 +10,38 @@ import { COMMAND, Machine, median, pause, percentile, row, until } from './measu
 const text = { type: 'string' };
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
-  options: { seed: { ...text, default: '1' }, edits: { ...text, default: '1000' }, fleet: text, peer: text, parcel: text },
+  options: {
+    seed: { ...text, default: '1' },
+    edits: { ...text, default: '1000' },
+    fleet: text,
+    peer: text,
+    parcel: text,
+  },
 });
 const seed = Number(options.seed);
 const TOOLS = ['claude@2.1.271', 'gemini'];
 const PEER_CONFIG = `source_dir = "."\n${['CLAUDE', 'GEMINI'].map((name) => `[agents.${name.toLowerCase()}.targets.nested]\nsource = "."\npattern = "**/AGENTS.md"\nexclude = ["**/.git/**", "**/node_modules/**"]\ndestination = "{relative_path}/${name}.md"\ntype = "nested-glob"\n`).join('')}`;
 
-const findIn = (folder) => ['find', folder, '(', '-name', '.git', '-o', '-name', 'node_modules', ')', '-prune', '-o', '-name', 'AGENTS.md', '-print'];
-const repositoriesIn = (fleet) => fs.readdirSync(fleet).flatMap((team) => fs.readdirSync(path.join(fleet, team)).map((name) => path.join(fleet, team, name)));
+const findIn = (folder) => [
+  'find',
+  folder,
+  '(',
+  '-name',
+  '.git',
+  '-o',
+  '-name',
+  'node_modules',
+  ')',
+  '-prune',
+  '-o',
+  '-name',
+  'AGENTS.md',
+  '-print',
+];
+const repositoriesIn = (fleet) =>
+  fs
+    .readdirSync(fleet)
+    .flatMap((team) => fs.readdirSync(path.join(fleet, team)).map((name) => path.join(fleet, team, name)));
 const ms = (value) => `${value.toFixed(0)} ms`;
 
 function fleetOn(machine, name = 'code') {
@@ -35,7 +59,11 @@ function syncRows(machine, folder, rival) {
     row(label, ms(time), `${(time / find).toFixed(2)} x find`);
   }
   const [own, finding, peer] = machine.race(11, [['agentsync', 'sync'], findIn(folder), ...(rival ? [rival] : [])]);
-  row('sync with nothing to do', ms(own), `${(own / finding).toFixed(2)} x find${peer ? `, ${(own / peer).toFixed(2)} x the peer (${ms(peer)})` : ''}`);
+  row(
+    'sync with nothing to do',
+    ms(own),
+    `${(own / finding).toFixed(2)} x find${peer ? `, ${(own / peer).toFixed(2)} x the peer (${ms(peer)})` : ''}`,
+  );
 }
 
 function peerLoop(machine) {
@@ -44,7 +72,12 @@ function peerLoop(machine) {
     fs.mkdirSync(path.join(repository, '.agents'));
     fs.writeFileSync(path.join(repository, '.agents/agentsync.toml'), PEER_CONFIG);
   }
-  const loop = ['sh', '-ec', `for each in "$0"/*/*; do cd "$each"; AGENTSYNC_NO_UPDATE_CHECK=1 ${options.peer} apply; done`, fleet];
+  const loop = [
+    'sh',
+    '-ec',
+    `for each in "$0"/*/*; do cd "$each"; AGENTSYNC_NO_UPDATE_CHECK=1 ${options.peer} apply; done`,
+    fleet,
+  ];
   machine.time(loop);
   return loop;
 }
@@ -75,7 +108,9 @@ async function daemonRows(machine) {
 }
 
 async function newSourceRow(label, repository) {
-  const files = execFileSync('git', ['ls-files'], { cwd: repository, encoding: 'utf8', maxBuffer: 2 ** 28 }).split('\n');
+  const files = execFileSync('git', ['ls-files'], { cwd: repository, encoding: 'utf8', maxBuffer: 2 ** 28 }).split(
+    '\n',
+  );
   const folder = path.join(repository, path.dirname(files.reduce((a, b) => (b.length > a.length ? b : a))));
   fs.writeFileSync(path.join(folder, 'AGENTS.md'), 'New.\n');
   row(label, ms(await until(() => fs.existsSync(path.join(folder, 'GEMINI.md')), 20)));
@@ -85,20 +120,44 @@ const SUITES = {
   async sync(machine) {
     const fleet = fleetOn(machine);
     syncRows(machine, fleet, options.peer && peerLoop(machine));
-    const bySize = repositoriesIn(fleet).sort((a, b) => fs.statSync(`${a}/.git/index`).size - fs.statSync(`${b}/.git/index`).size);
+    const bySize = repositoriesIn(fleet).sort(
+      (a, b) => fs.statSync(`${a}/.git/index`).size - fs.statSync(`${b}/.git/index`).size,
+    );
     const cwd = bySize[bySize.length >> 1];
-    for (const args of [['sync', '.'], ['explain'], ['check'], ['status', '.'], ['fix', '.', '--dry-run'], ['log'], ['tools'], ['config', 'get'], ['--help']]) {
+    for (const args of [
+      ['sync', '.'],
+      ['explain'],
+      ['check'],
+      ['status', '.'],
+      ['fix', '.', '--dry-run'],
+      ['log'],
+      ['tools'],
+      ['config', 'get'],
+      ['--help'],
+    ]) {
       machine.againstNode(`${args.join(' ')}, median repository`, ['agentsync', ...args], { cwd });
     }
     machine.againstNode('explain, largest repository', ['agentsync', 'explain'], { cwd: bySize.at(-1) });
 
     machine.time(['agentsync', 'hook', 'install']);
-    const input = JSON.stringify({ hook_event_name: 'PreToolUse', session_id: 'bench', cwd, tool_name: 'Read', tool_input: { file_path: `${cwd}/.gitignore` } });
+    const input = JSON.stringify({
+      hook_event_name: 'PreToolUse',
+      session_id: 'bench',
+      cwd,
+      tool_name: 'Read',
+      tool_input: { file_path: `${cwd}/.gitignore` },
+    });
     const plugin = path.join(machine.home, '.claude/skills/agentsync-hook');
     const hook = JSON.parse(fs.readFileSync(`${plugin}/hooks/hooks.json`, 'utf8')).hooks.PreToolUse[0].hooks[0].command;
-    machine.againstNode('hook with nothing to add', ['sh', '-c', hook], { cwd, input, env: { ...machine.env, CLAUDE_PLUGIN_ROOT: plugin } }, 41);
+    machine.againstNode(
+      'hook with nothing to add',
+      ['sh', '-c', hook],
+      { cwd, input, env: { ...machine.env, CLAUDE_PLUGIN_ROOT: plugin } },
+      41,
+    );
     if (fs.existsSync(`${machine.state}/log/hook.jsonl`)) throw new Error('the hook failed');
-    for (const args of [['check', fleet], ['clean']]) row(`${args[0]}, whole fleet`, ms(machine.time(['agentsync', ...args])));
+    for (const args of [['check', fleet], ['clean']])
+      row(`${args[0]}, whole fleet`, ms(machine.time(['agentsync', ...args])));
   },
 
   async daemon(machine) {
@@ -109,16 +168,25 @@ const SUITES = {
     machine.time(['agentsync', 'sync']);
     const daemon = await daemonRows(machine);
     if (options.parcel) {
-      const script = 'require(process.argv[1]).subscribe(process.argv[2], () => {}, { backend: "inotify" }).then(() => console.log("ready"))';
+      const script =
+        'require(process.argv[1]).subscribe(process.argv[2], () => {}, { backend: "inotify" }).then(() => console.log("ready"))';
       const parcel = await machine.start(['-e', script, path.resolve(options.parcel), fleet], /ready/);
-      row('@parcel/watcher to ready', ms(parcel.readyMs), `ours is ${(daemon.readyMs / parcel.readyMs).toFixed(2)} x; it has ${parcel.mebibytes().toFixed(0)} MiB, ${parcel.watches()} watches`);
+      row(
+        '@parcel/watcher to ready',
+        ms(parcel.readyMs),
+        `ours is ${(daemon.readyMs / parcel.readyMs).toFixed(2)} x; it has ${parcel.mebibytes().toFixed(0)} MiB, ${parcel.watches()} watches`,
+      );
       await parcel.stop();
     }
 
     const [cpu, started] = [daemon.cpuMs(), performance.now()];
     await newSourceRow('new deep source, repository not in use', repositories[3]);
     await pause(200_000 - (performance.now() - started));
-    row('idle CPU over two rounds of sweeps', `${((100 * (daemon.cpuMs() - cpu)) / (performance.now() - started)).toFixed(2)} %`, `${daemon.mebibytes().toFixed(0)} MiB`);
+    row(
+      'idle CPU over two rounds of sweeps',
+      `${((100 * (daemon.cpuMs() - cpu)) / (performance.now() - started)).toFixed(2)} %`,
+      `${daemon.mebibytes().toFixed(0)} MiB`,
+    );
     await editRows(daemon, repositories.slice(0, 20), Number(options.edits));
     git(repositories[5], 'commit', '--quiet', '--all', '--message=work');
     await pause(1500);
@@ -159,7 +227,11 @@ const SUITES = {
     await until(() => !fs.existsSync(`${cwd}/GEMINI.md`), 20);
     const before = daemon.cpuMs();
     git(cwd, 'switch', '--quiet', 'main');
-    row('checkout of 150,000 files to bridges in place', ms(await until(() => fs.existsSync(`${cwd}/GEMINI.md`), 20)), `${ms(daemon.cpuMs() - before)} of CPU`);
+    row(
+      'checkout of 150,000 files to bridges in place',
+      ms(await until(() => fs.existsSync(`${cwd}/GEMINI.md`), 20)),
+      `${ms(daemon.cpuMs() - before)} of CPU`,
+    );
     await daemon.stop();
   },
 
@@ -167,9 +239,13 @@ const SUITES = {
     makeRepository(`${machine.home}/code`, generator(seed), { folders: 1, sources: 1 });
     machine.time(['agentsync', 'sync']);
     const file = `${machine.state}/log/changes.jsonl`;
-    const old = `${fs.readFileSync(file, 'utf8').split('\n')[0].replace(/"time":"\d{4}/, '"time":"2020')}\n`.repeat(10_000);
+    const old = `${fs
+      .readFileSync(file, 'utf8')
+      .split('\n')[0]
+      .replace(/"time":"\d{4}/, '"time":"2020')}\n`.repeat(10_000);
     for (let n = 0; n < 100; n++) fs.appendFileSync(file.replace('.jsonl', `.${1000 + (n >> 2)}.jsonl`), old);
-    for (const args of [[], ['--since', '1h'], ['--repo', 'elsewhere'], ['--json']]) machine.againstNode(`log ${args.join(' ')}, a million lines`, ['agentsync', 'log', ...args], {}, 3);
+    for (const args of [[], ['--since', '1h'], ['--repo', 'elsewhere'], ['--json']])
+      machine.againstNode(`log ${args.join(' ')}, a million lines`, ['agentsync', 'log', ...args], {}, 3);
   },
 };
 

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { cachedPass } from '../../src/sync/cache.ts';
+import { cachedReport } from '../../src/sync/cache.ts';
 import { Bench, personsActions, runsOf, sequences } from './actions.ts';
 
 const elsewhere = fc.record({
@@ -25,7 +25,7 @@ test('a cached pass and a cold one agree, even about a same-size edit in the tic
   timeout: 0,
 }, () => {
   const bench = new Bench();
-  const isCached = () => cachedPass(bench.session, `git ${bench.repo.root}`) !== undefined;
+  const isCached = () => cachedReport(bench.session, bench.project) !== undefined;
   const answer = (session) => ({ ...bench.pass({ mode: 'preview' }, session), watch: undefined });
   const settle = () => {
     for (let passes = 0; !isCached(); passes++) {

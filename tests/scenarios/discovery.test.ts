@@ -140,3 +140,11 @@ describe('tools', () => {
     expect([repo.has('.acme'), repo.read('.git/info/exclude').includes('acme')]).toEqual([false, false]);
   });
 });
+
+test('status shows the Claude Code plugin, and says when it is damaged', () => {
+  const { home } = sandbox();
+  home.ok('hook', 'install');
+  expect(home.ok('status')).toContain('The Claude Code plugin is installed.');
+  home.remove('.claude/skills/agentsync-hook/run.sh');
+  expect(home.ok('status')).toContain('→ agentsync hook install');
+});

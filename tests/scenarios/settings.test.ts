@@ -16,7 +16,7 @@ test.each([
   ['{"version": 2}', '"version": expected 1'],
   ['{\n  "skills": true\n  "rules": true\n}', 'line 3'],
   [Buffer.from('{}', 'utf16le'), 'not UTF-8'],
-])('broken settings, %s, are named and never overwritten', (content, words) => {
+])('broken settings (%#) are named and never overwritten', (content, words) => {
   const { home } = sandbox(null);
   const before = home.write({ [FILE]: content }).read(FILE);
   for (const args of [['sync'], ['add', 'code'], ['config', 'set', 'skills', 'true'], ['daemon']]) {

@@ -29,8 +29,9 @@ describe('status', () => {
 
   test('notices that an older version is running', async () => {
     const box = sandbox();
-    const entry = installCopy(box, 'old');
-    fs.writeFileSync(entry, fs.readFileSync(entry, 'utf8').replaceAll(`"${version}"`, '"0.0.1"'));
+    installCopy(box, 'old');
+    const older = box.base.read('old/dist/main.cjs').replaceAll(`"${version}"`, '"0.0.1"');
+    box.base.write({ 'old/dist/main.cjs': older, 'old/dist/main.bytecode': 'made by another Node' });
     box.env.AGENTSYNC_SERVICE = '1';
     await box.daemon();
     box.command = COMMAND;

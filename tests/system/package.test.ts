@@ -4,7 +4,7 @@ import { CANARY, RULES, sandbox } from '../support/sandbox.ts';
 import { installGlobally, packCheckout, packGitUrl } from './packing.ts';
 
 const WHAT_RUNS =
-  /^package\/(dist\/.*\.cjs|dist\/LICENSES\.txt|service\/.*|config\/.*\.json|package\.json|README\.md|LICENSE)$/;
+  /^package\/(dist\/.*\.(cjs|bytecode)|dist\/LICENSES\.txt|service\/.*|config\/.*\.json|package\.json|README\.md|LICENSE)$/;
 
 test.each([
   ['a checkout', packCheckout],

@@ -1,16 +1,18 @@
+import { intendedImports } from '../../model/imports.ts';
 import { load, receivedText } from '../../model/load.ts';
 import { View } from '../../model/view.ts';
-import { type Explanation, explainAgent, type Verdict } from '../../plan/explanation.ts';
+import { type Explanation, explainAgent, type Outline, type Verdict } from '../../plan/explanation.ts';
 import { type Project, projectAt, realFolder, rootOf } from '../../repo/project.ts';
 import { versionsSeen } from '../../store/detection.ts';
 import { agentsNamed } from '../../store/settings.ts';
-import { observe } from '../../sync/observe.ts';
-import { planFor } from '../../sync/pass.ts';
-import { openSession, type Session } from '../../sync/session.ts';
+import { worldAt } from '../../sync/observe.ts';
+import { runPass } from '../../sync/pass.ts';
+import type { Report } from '../../sync/report.ts';
+import { openSession, type Session, servedBy } from '../../sync/session.ts';
 import { groupBy } from '../../text/collections.ts';
-import { causeOf, Refusal } from '../../text/errors.ts';
+import { Refusal } from '../../text/errors.ts';
 import { tidy } from '../../text/markdown.ts';
-import { inside } from '../../text/paths.ts';
+import { absoluteIn, inside } from '../../text/paths.ts';
 import { printableText } from '../../text/terminal.ts';
 import { count, listed, withCommas } from '../../text/words.ts';
 import { type Agent, editionsOf } from '../../tools/tool.ts';
@@ -73,7 +75,7 @@ function explanationLines(home: string, explanation: Explanation, nameWidth: num
       group.map(({ path }) => path),
       3,
     );
-    if (tool !== id) return `${paths} is there for ${tool}`;
+    if (tool !== id) return `${paths}: there for ${tool}`;
     return pending ? `sync will write ${paths} (${how}): ${reason}` : `because ${reason}`;
   });
   const remarks = [
@@ -87,12 +89,34 @@ function explanationLines(home: string, explanation: Explanation, nameWidth: num
   ];
 }
 
-function observeOrRefuse(session: Session, project: Project): ReturnType<typeof observe> {
-  try {
-    return observe(session, project, { readOnly: true });
-  } catch (error) {
-    throw error instanceof Refusal ? error : new Refusal(`${project.root} cannot be read: ${causeOf(error)}.`, 1);
-  }
+function reportFor(session: Session, project: Project): Report {
+  const preview = runPass(session, project, { mode: 'preview', explicit: true, trigger: 'explain' });
+  const report = preview.state === 'busy' ? runPass(session, project, { mode: 'check', trigger: 'explain' }) : preview;
+  const [failure] = report.problems;
+  if (report.state === 'unreadable') throw new Refusal(`${project.root}: ${failure?.message}`, 1);
+  return report;
+}
+
+function outlineOf(now: View, { path: root, sources, bridges, changes }: Report): Outline {
+  const pending = new Set(changes.map(({ path }) => absoluteIn(root, path)));
+  return {
+    sources: sources.flatMap(({ folder, path }) => {
+      const doc = now.openPath(path);
+      return doc ? [{ folder, doc, imports: intendedImports(now, doc) }] : [];
+    }),
+    bridges: bridges.map((bridge) => ({ ...bridge, pending: pending.has(bridge.path) })),
+  };
+}
+
+function printReceived(now: View, agents: readonly Agent[], start: string, json: boolean | undefined): void {
+  const [agent, another] = agents;
+  if (!agent || another) throw new Refusal('--print shows what one tool receives. Name it with --tool.');
+  const result = load(now, agent.tool, editionsOf(agent).at(-1), { start });
+  const files = result.files
+    .filter(({ scope }) => scope === 'always')
+    .map((loaded) => ({ path: loaded.doc.path, text: receivedText(result, loaded) }));
+  if (json) printJson({ tool: agent.tool.id, files });
+  else writeOut(files.map(({ text }) => printableText(tidy(text))).join('\n'));
 }
 
 export function explain(folder: string | undefined, options: ExplainOptions): number {
@@ -101,24 +125,16 @@ export function explain(folder: string | undefined, options: ExplainOptions): nu
   const start = realFolder(places, folder ?? '.');
   const project = projectAt(places, rootOf(places, start));
   const agents = options.tool === undefined ? session.agents : agentFor(session, options.tool);
-  const observation = observeOrRefuse(session, project);
-  const now = new View(observation.snapshot.world);
-
+  const report = reportFor(session, project);
+  const now = new View(worldAt(session, project));
   if (options.print) {
-    const [agent, another] = agents;
-    if (!agent || another) throw new Refusal('--print shows what one tool receives. Name it with --tool.');
-    const result = load(now, agent.tool, editionsOf(agent).at(-1), { start });
-    const texts = result.files
-      .filter(({ scope }) => scope === 'always')
-      .map((loaded) => ({ path: loaded.doc.path, text: receivedText(result, loaded) }));
-    if (options.json) printJson({ tool: agent.tool.id, files: texts });
-    else writeOut(texts.map(({ text }) => printableText(tidy(text))).join('\n'));
+    printReceived(now, agents, start, options.json);
     return 0;
   }
 
-  const plan = planFor(observation);
+  const plan = outlineOf(now, report);
   const tools = agents.map((agent) => explainAgent(now, plan, agent, start));
-  const problems = plan.problems.filter(
+  const problems = report.problems.filter(
     (each) => !options.tool || !each.tools || each.tools.includes(tools[0]?.id ?? ''),
   );
   const sources = plan.sources.map(({ doc }) => inside(project.root, doc.path));
@@ -138,7 +154,9 @@ export function explain(folder: string | undefined, options: ExplainOptions): nu
     '',
     ...tools.flatMap((each) => explanationLines(places.home, each, nameWidth)),
     ...(problems.length > 0 ? ['', ...problems.flatMap(problemLines)] : []),
-    ...(session.toolsFrom === 'core' && !options.tool ? ['', ...paragraph(toolsLine(session), 0, 'dim')] : []),
+    ...(session.toolsFrom === 'core' && !options.tool
+      ? ['', ...paragraph(toolsLine(servedBy(session)), 0, 'dim')]
+      : []),
   );
   return 0;
 }

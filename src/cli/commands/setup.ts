@@ -5,7 +5,7 @@ import { managerFor } from '../../service/managers.ts';
 import type { Places } from '../../store/places.ts';
 import { openSettings } from '../../store/settings-editor.ts';
 import { configuredRoots } from '../../sync/fleet.ts';
-import { openSession } from '../../sync/session.ts';
+import { openSession, servedBy } from '../../sync/session.ts';
 import { Refusal } from '../../text/errors.ts';
 import { listed } from '../../text/words.ts';
 import { isTerminal, outliveClosedPipe, shortPath } from '../output.ts';
@@ -50,7 +50,7 @@ export async function setup(folders: string[], { yes, service }: { yes?: boolean
   const roots = [...known, ...added];
   const names = roots.map((root) => shortPath(places.home, root));
   dialogue.say(`Workspaces: ${listed(names, 10)}.`);
-  dialogue.say(toolsLine(looking));
+  dialogue.say(toolsLine(servedBy(looking)));
   await offerSettings(looking, dialogue);
   await offerPlugin(looking, dialogue);
 

@@ -1,13 +1,14 @@
+import { type HookState, hookState } from '../../claude/install.ts';
 import { type Answer, ask } from '../../daemon/control.ts';
 import { VERSION } from '../../installation.ts';
 import { type Problem, problem } from '../../plan/outcome.ts';
 import { projectAt } from '../../repo/project.ts';
 import { isPaused } from '../../store/pause.ts';
-import { currentPlaces, type Places } from '../../store/places.ts';
+import type { Places } from '../../store/places.ts';
 import { DEFAULTS } from '../../store/settings.ts';
 import { configuredRoots, passOver, type Territory, territoryOf } from '../../sync/fleet.ts';
 import { isWorthShowing, needsAttention, type RepositoryStatus, statusOf } from '../../sync/report.ts';
-import { openSession, type Session } from '../../sync/session.ts';
+import { openSession, type Session, servedBy } from '../../sync/session.ts';
 import { groupBy } from '../../text/collections.ts';
 import { Refusal } from '../../text/errors.ts';
 import { count } from '../../text/words.ts';
@@ -93,57 +94,49 @@ function summaryLine(repos: readonly RepositoryStatus[]): string {
   )}.`;
 }
 
+function ownProblems(paused: boolean, hook: HookState, settingsError: string | undefined, running: boolean): Problem[] {
+  const meanwhile = running ? ' The daemon keeps its last good settings meanwhile.' : '';
+  return [
+    ...(paused ? [problem('paused', 'agentsync is paused, so it writes nothing.', 'agentsync resume')] : []),
+    ...(settingsError ? [problem('settings', settingsError + meanwhile, 'agentsync config edit')] : []),
+    ...(hook === 'broken'
+      ? [problem('hook-broken', 'The Claude Code plugin is damaged or out of date.', 'agentsync hook install')]
+      : []),
+  ];
+}
+
 export async function status(
   folder: string | undefined,
   { json, all }: { json?: boolean; all?: boolean },
 ): Promise<number> {
-  const places = currentPlaces();
-  const answer = await ask(places, 'status');
   const { session, settingsError } = tolerantSession();
+  const { places } = session;
+  const answer = await ask(places, 'status');
   const daemon = typeof answer === 'object' ? answer : undefined;
-  const paused = isPaused(places);
-  const health = await healthOf(places, answer);
-  const problems: Problem[] = [
-    ...health.problems,
-    ...(paused ? [problem('paused', 'agentsync is paused, so it writes nothing.', 'agentsync resume')] : []),
-    ...(settingsError
-      ? [
-          problem(
-            'settings',
-            settingsError,
-            `agentsync config edit${daemon ? ' (the daemon keeps its last good settings until then)' : ''}`,
-          ),
-        ]
-      : []),
-  ];
+  const [paused, hook, health] = [isPaused(places), hookState(session), healthOf(places, answer)];
+  const problems = [...health.problems, ...ownProblems(paused, hook, settingsError, daemon !== undefined)];
   const repos = repositoriesFor(session, answer, folder, !settingsError);
-  const agents =
-    daemon && folder === undefined
-      ? session.catalogue
-          .filter(({ id }) => daemon.tools.includes(id))
-          .map((tool) => session.agents.find((agent) => agent.tool === tool) ?? { tool, versions: [] })
-      : session.agents;
-  const toolsFrom = agents.length === session.agents.length ? session.toolsFrom : 'environment';
+  const served = (folder === undefined && daemon?.served) || servedBy(session);
+  const isBlind = settingsError !== undefined && (!daemon || folder !== undefined);
 
   if (json) {
     const { pid = null, ready = false, version = null, startedAt = null } = daemon ?? {};
     printJson({
       version: VERSION,
       daemon: { running: answer !== 'absent', ready, pid, version, startedAt, paused, state: health.state, problems },
-      tools: agents.map(({ tool }) => tool.id),
-      toolsFrom,
+      hook,
+      tools: served.tools.map(({ id }) => id),
+      toolsFrom: served.from,
       repos,
     });
   } else {
+    const plugin = hook === 'installed' ? ' The Claude Code plugin is installed.' : '';
     print(
       `${paint(problems.length === 0 ? 'green' : 'yellow', '●')} ${paint(undefined, health.headline)}`,
       ...problems.flatMap(problemLines),
       ...findingLines(places, repos, Boolean(all) || folder !== undefined),
-      '',
-      ...(settingsError && !daemon
-        ? []
-        : [...paragraph(summaryLine(repos)), ...paragraph(toolsLine({ agents, toolsFrom }), 0, 'dim')]),
+      ...(isBlind ? [] : ['', ...paragraph(summaryLine(repos)), ...paragraph(toolsLine(served) + plugin, 0, 'dim')]),
     );
   }
-  return settingsError && !daemon ? 2 : 0;
+  return isBlind ? 2 : 0;
 }

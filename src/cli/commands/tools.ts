@@ -1,5 +1,5 @@
 import { surveyMachine, versionsSeen } from '../../store/detection.ts';
-import { openSession } from '../../sync/session.ts';
+import { openSession, servedBy } from '../../sync/session.ts';
 import { unique } from '../../text/collections.ts';
 import { paint, paragraph, print, printJson } from '../output.ts';
 import { toolsLine } from '../reports.ts';
@@ -40,7 +40,7 @@ export function tools({ json }: { json?: boolean }): number {
   print(
     '',
     ...paragraph(
-      `${session.toolsFrom === 'core' ? toolsLine(session) : '✓ marks the tools that are served.'} To choose them: agentsync config set tools claude,gemini`,
+      `${session.toolsFrom === 'core' ? toolsLine(servedBy(session)) : '✓ marks the tools that are served.'} To choose them: agentsync config set tools claude,gemini`,
     ),
   );
   return 0;

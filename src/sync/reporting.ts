@@ -1,0 +1,115 @@
+// Builds the report of a pass: of one that ran, one that has to wait for git, and one that failed.
+import { note, type Problem, problem } from '../plan/outcome.ts';
+import type { Plan } from '../plan/plan.ts';
+import { operationIn } from '../repo/git-layout.ts';
+import type { Project } from '../repo/project.ts';
+import { ANY_FOLDER, NOT_THERE } from '../repo/stamps.ts';
+import { unique } from '../text/collections.ts';
+import { causeOf, codeOf, Refusal } from '../text/errors.ts';
+import { chain, inside, isWithin, parentOf } from '../text/paths.ts';
+import { listed, shellWord } from '../text/words.ts';
+import type { Observation } from './observe.ts';
+import { blankReport, type Report } from './report.ts';
+
+const MAX_WORKSPACE_WATCHES = 500;
+const STUCK_LOCK_MS = 10 * 60_000;
+
+/** In a workspace a new project can appear anywhere, and most likely near the top. */
+function likelyFolders({ project, index }: Observation): string[] {
+  if (!index || project.kind !== 'workspace') return index?.marked ?? [];
+  const nested = new Set(index.nested);
+  const depthOf = (folder: string): number => folder.split('/').length;
+  return index.folders
+    .filter((folder) => !nested.has(folder))
+    .sort((a, b) => depthOf(a) - depthOf(b))
+    .slice(0, MAX_WORKSPACE_WATCHES);
+}
+
+function spineOf(observation: Observation, plan: Plan | undefined): Report['watch'] {
+  const { project, checkout, stamps } = observation;
+  const { root, kind } = project;
+  const isContent = (path: string): boolean =>
+    kind === 'personal'
+      ? !path.includes('/agentsync/repositories/')
+      : isWithin(root, parentOf(path)) && !path.includes('/.git/', root.length);
+  const read = [...stamps].filter(([path, stamp]) => stamp !== NOT_THERE && stamp !== ANY_FOLDER && isContent(path));
+  const files = unique([...read.map(([path]) => path), ...(plan?.bridges.map(({ path }) => path) ?? [])]);
+  const holders = unique([...likelyFolders(observation).map((folder) => root + folder), ...files.map(parentOf)]);
+  const folders = kind === 'personal' ? holders : unique([root, ...holders.flatMap((folder) => chain(root, folder))]);
+  return { files, folders, gitDir: checkout?.layout.gitDir };
+}
+
+function unreadableFolders({ project: { root, kind }, index }: Observation): Problem[] {
+  const entries = Object.entries(index?.unreadable ?? {});
+  const [first] = entries;
+  if (!first) return [];
+  const names = entries.map(([folder]) => inside(root, root + folder));
+  // In a workspace it may be a whole repository; in a repository it is most often a container's volume.
+  const report = kind === 'workspace' ? problem : note;
+  return [
+    report('unreadable', `${listed(names)} cannot be read: ${first[1]}.`, readingRemedy(first[1]), { path: names[0] }),
+  ];
+}
+
+function readingRemedy(cause: string): string {
+  const deniedByMacOs = process.platform === 'darwin' && cause === 'operation not permitted';
+  return deniedByMacOs
+    ? 'macOS denies this folder: give Node Full Disk Access in System Settings, or move the folder.'
+    : 'Make it readable, or add it to the "exclude" setting.';
+}
+
+export function reportOn(
+  observation: Observation,
+  state: Report['state'],
+  problems: readonly Problem[],
+  plan?: Plan,
+): Report {
+  const { project, index, checkout } = observation;
+  const isMain = checkout && checkout.layout.gitDir === checkout.layout.commonDir;
+  return {
+    ...blankReport(project, state, [...problems, ...unreadableFolders(observation)]),
+    sources: plan?.sources.map(({ folder, doc }) => ({ folder, path: doc.path })) ?? [],
+    bridges:
+      plan?.bridges.map(({ path, folder, strategy, tool, reason }) => ({ path, folder, strategy, tool, reason })) ?? [],
+    nested: unique([
+      ...(index?.nested.map((folder) => project.root + folder) ?? []),
+      ...(isMain ? checkout.layout.siblings : []),
+    ]),
+    watch: spineOf(observation, plan),
+  };
+}
+
+export function busyReport(observation: Observation): Report | undefined {
+  const operation = observation.checkout && operationIn(observation.checkout.layout);
+  if (!operation) return undefined;
+  const stuck = operation.marker.endsWith('.lock') && Date.now() - operation.since > STUCK_LOCK_MS;
+  const waiting = stuck
+    ? problem(
+        'git-busy',
+        "Git's index has been locked for over ten minutes.",
+        `If no git command is running: rm ${shellWord(operation.marker)}`,
+      )
+    : note('git-busy', `Git is in the middle of ${operation.name}, so nothing is written.`, 'Finish or abort it.');
+  return reportOn(observation, 'busy', [waiting]);
+}
+
+export function writeFailure(path: string, error: unknown): Problem {
+  const isFull = codeOf(error) === 'ENOSPC' || codeOf(error) === 'EDQUOT';
+  const remedy = isFull ? 'Free some disk space.' : 'Make the file and its folder writable.';
+  return problem('write-failed', `${path} could not be written: ${causeOf(error)}. It is as it was.`, remedy, { path });
+}
+
+function failureOf(root: string, error: unknown): Problem {
+  const { syscall, path } = error as NodeJS.ErrnoException;
+  if (error instanceof Refusal && error.exitCode === 2)
+    return problem('settings', error.message, 'Mend it; until then the repository is left as it is.');
+  if (error instanceof Refusal) return problem('write-failed', error.message, 'Try again.');
+  if (syscall && !/scandir|stat|realpath/.test(syscall)) return writeFailure(inside(root, path ?? 'A file'), error);
+  return problem('unreadable', `It cannot be read: ${causeOf(error)}.`, readingRemedy(causeOf(error)));
+}
+
+export function failureReport(project: Project, error: unknown): Report {
+  const failure = failureOf(project.root, error);
+  const report = blankReport(project, failure.code === 'unreadable' ? 'unreadable' : 'attention', [failure]);
+  return { ...report, watch: { files: [], folders: project.kind === 'personal' ? [] : [project.root] } };
+}

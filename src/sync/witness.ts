@@ -1,0 +1,46 @@
+// Records what other people did: each new version of a source, and each bridge that someone has made their own.
+import { isOurs, markOf } from '../model/marks.ts';
+import { View } from '../model/view.ts';
+import type { Entry } from '../model/world.ts';
+import { directEntry } from '../plan/owned.ts';
+import type { Plan } from '../plan/plan.ts';
+import { versionOf } from '../store/history.ts';
+import { unique } from '../text/collections.ts';
+import { absoluteIn, inside } from '../text/paths.ts';
+import type { Journal } from './journal.ts';
+import type { Observation } from './observe.ts';
+
+export function witnessOthers({ project, snapshot, record }: Observation, plan: Plan, journal: Journal): void {
+  const { root } = record;
+  const disk = new View(snapshot.world);
+  const fence = project.kind === 'personal' ? '/' : root;
+  const entryAt = (path: string): Entry => (project.kind === 'personal' ? disk.entry(path) : directEntry(disk, path));
+
+  const origins = plan.bridges.flatMap(({ source }) => disk.openPath(source, fence)?.real ?? []);
+  const current = [...plan.sources.map(({ doc }) => doc.real), ...origins].map((path) => inside(root, path));
+  for (const name of unique([...current, ...Object.keys(record.sources)])) {
+    const entry = entryAt(absoluteIn(root, name));
+    const [before, version] = [record.sources[name], versionOf(entry)];
+    if (entry.kind === 'unreadable' || before === version) continue;
+    if (isOurs(entry)) {
+      delete record.sources[name];
+      continue;
+    }
+    if (before === undefined) journal.witness('see', name, null, entry, 'first seen');
+    else journal.witness('edit', name, before, entry, version ? 'it was edited' : 'it was deleted');
+    record.sources[name] = version;
+  }
+
+  const stillOurs = new Set([...[...plan.bridges, ...plan.changes].map(({ path }) => path), ...plan.kept]);
+  for (const path of snapshot.claimed.filter((each) => !stillOurs.has(each))) {
+    const entry = entryAt(path);
+    if (entry.kind !== 'file' || markOf(entry)?.intact || snapshot.git.tracked(path)) continue;
+    journal.witness(
+      'release',
+      path,
+      record.bridges[inside(root, path)]?.version ?? null,
+      entry,
+      'it holds your text now',
+    );
+  }
+}
