@@ -1,5 +1,7 @@
 // Reads, from Claude Code's own record of a conversation, which files the plugin has sent it.
+
 import { readFileSync } from 'node:fs';
+import { sleep } from '../store/sleep.ts';
 import { ifPresent } from '../store/state-files.ts';
 import { asStrings, valueAt } from '../text/formats.ts';
 import { filesEndedIn } from './parts.ts';
@@ -34,6 +36,6 @@ export function filesSentIn(transcript: string | undefined, waitMs: number): str
       return [...linesWith(current, '"type":"hook_additional_context"')].flatMap(hookTextIn).flatMap(filesEndedIn);
     }
     if (waited >= waitMs) return undefined;
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, POLL_MS);
+    sleep(POLL_MS);
   }
 }

@@ -2,6 +2,7 @@
 import { writeSync } from 'node:fs';
 import { isatty } from 'node:tty';
 import { styleText } from 'node:util';
+import { sleep } from '../store/sleep.ts';
 import { codeOf } from '../text/errors.ts';
 import { isWithin } from '../text/paths.ts';
 import { printable, wrapped } from '../text/terminal.ts';
@@ -18,7 +19,7 @@ function emit(descriptor: 1 | 2, text: string): void {
     try {
       rest = rest.subarray(writeSync(descriptor, rest));
     } catch (error) {
-      if (codeOf(error) === 'EAGAIN') Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+      if (codeOf(error) === 'EAGAIN') sleep(1);
       else if (codeOf(error) === 'EPIPE' && descriptor === 1 && endsWithPipe) process.exit();
       else return;
     }

@@ -77,6 +77,10 @@ export function printPasses(session: Session, passes: Iterable<Report>, { json, 
     return exitCode;
   }
 
+  if (reports.length === 0) {
+    print(...paragraph('No repository found. Name a folder of them, or keep one in sync with `agentsync add DIR`.'));
+    return exitCode;
+  }
   const changed = reports.filter(({ changes }) => changes.length > 0);
   const detailed = dryRun || changed.length <= MAX_DETAILED;
   const lines = reports.flatMap((report) => {

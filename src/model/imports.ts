@@ -13,6 +13,9 @@ export interface Mention {
   target: string;
 }
 
+/** In one file, and in one load: tools that repeat imports can be made to expand without end. */
+export const MAX_IMPORTS = 2000;
+
 /** What an author means by an import, whichever tools agree. */
 export const INTENDED: ImportRules = {
   depth: 5,
@@ -46,7 +49,7 @@ function scan(text: string, rules: ImportRules): Mention[] {
     (rest, pattern) => rest.replace(pattern, (inert) => inert.replace(/[^\n]/g, ' ')),
     text,
   );
-  return [...prose.matchAll(SYNTAX[rules.syntax ?? 'words'])].map(({ 0: written, index }) => {
+  return [...prose.matchAll(SYNTAX[rules.syntax ?? 'words'])].slice(0, MAX_IMPORTS).map(({ 0: written, index }) => {
     const token = rules.trailingPunctuation ? written.replace(/[.,:;!?)]{1,3}$/, '') : written;
     const path = token.slice(1);
     return {

@@ -7,7 +7,7 @@ import type { Behaviour, Tool } from '../tools/tool.ts';
 import { isRuleRead } from '../tools/vocabulary.ts';
 import { type BrokenSettings, behaviourOf } from './behaviour.ts';
 import { type Found, find, ruleScope } from './find.ts';
-import { follow, mentionsIn } from './imports.ts';
+import { follow, MAX_IMPORTS, mentionsIn } from './imports.ts';
 import { readsAt, routeOf, type Stop, type Visit } from './route.ts';
 import type { Scope } from './scope.ts';
 import type { Doc, View } from './view.ts';
@@ -39,9 +39,6 @@ export interface Load {
   mangled: { doc: Doc; token: string }[];
   broken: BrokenSettings[];
 }
-
-/** Tools that repeat imports can be made to expand without end. */
-export const MAX_IMPORTS = 2000;
 
 interface Seen {
   doc: Doc;

@@ -1,6 +1,7 @@
 import { remember, unique } from '../text/collections.ts';
-import { chain, child, inside, isWithin, nameOf, parentOf } from '../text/paths.ts';
+import { child, inside, isWithin, nameOf, parentOf } from '../text/paths.ts';
 import { isOurLink } from './marks.ts';
+import { type Answer, Recall } from './recall.ts';
 import { ABSENT, type Entry, type FileEntry, FOLDER, fileOf, spellingsIn, type World } from './world.ts';
 
 /** A file as a tool opens it, through any links. */
@@ -23,14 +24,24 @@ const MAX_LINKS = 40;
 const MAX_FOLDER_DEPTH = 12;
 const UNKNOWN_TEXT = fileOf('');
 
+/** Answers by two keys, and then by the question itself. */
+type Shelves<K, T> = Map<string, Map<K, Map<string, Answer<T>>>>;
+
+function shelfIn<K, T>(shelves: Shelves<K, T>, fence: string, key: K): Map<string, Answer<T>> {
+  const row = remember(shelves, fence, () => new Map<K, Map<string, Answer<T>>>());
+  return remember(row, key, () => new Map<string, Answer<T>>());
+}
+
 /** A world with planned changes laid over it. */
 export class View {
   readonly world: World;
-  /** Goes up with each change, so that callers know when to forget what they worked out. */
-  revision = 0;
+  readonly recall = new Recall();
   private readonly planned = new Map<string, Entry>();
   private readonly plannedNames = new Map<string, Set<string>>();
-  private readonly opened = new Map<string, Map<string, Doc | null>>();
+  /** By fence, then folder, then name. */
+  private readonly opened: Shelves<string, Doc | undefined> = new Map();
+  /** By fence, then depth, then folder. */
+  private readonly walked: Shelves<number, readonly string[]> = new Map();
 
   constructor(world: World) {
     this.world = world;
@@ -38,13 +49,17 @@ export class View {
 
   /** Plans `entry` for `path`; with none, the world shows through again. */
   set(path: string, entry: Entry | undefined): void {
-    this.revision++;
     if (entry) this.planned.set(path, entry);
     else this.planned.delete(path);
-    for (const folder of chain('/', parentOf(path))) {
-      const name = inside(folder, path);
-      this.opened.get(folder)?.delete(name);
-      remember(this.plannedNames, folder, () => new Set<string>()).add(name.split('/', 1)[0] ?? name);
+    this.recall.forget(path);
+    for (let inner = path; inner !== '/'; inner = parentOf(inner)) {
+      const folder = parentOf(inner);
+      // A folder that is not there comes to be with the first thing planned in it.
+      if (!this.plannedNames.has(folder) && this.world.files.entry(folder).kind === 'absent')
+        this.recall.forget(folder);
+      this.recall.forget(`${folder}/`);
+      remember(this.plannedNames, folder, () => new Set<string>()).add(nameOf(inner));
+      if (folder === this.world.root) break;
     }
   }
 
@@ -61,11 +76,13 @@ export class View {
   }
 
   entry(path: string): Entry {
+    this.recall.dependOn(path);
     const entry = this.planned.get(path) ?? this.world.files.entry(path);
     return entry.kind === 'absent' && this.plannedNames.has(path) ? FOLDER : entry;
   }
 
   list(folder: string): readonly string[] {
+    this.recall.dependOn(`${folder}/`);
     const names = this.world.files.list(folder);
     const planned = this.plannedNames.get(folder);
     if (!planned) return names;
@@ -106,23 +123,14 @@ export class View {
 
   /** `name` may have several segments. A path outside the repository needs a wider `fence`. */
   open(folder: string, name: string, fence: string = this.world.root): Doc | undefined {
-    if (!isWithin(fence, folder)) return undefined;
-    const known = remember(this.opened, folder, () => new Map<string, Doc | null>());
-    const cached = known.get(name);
-    if (cached !== undefined) return cached ?? undefined;
-
-    const path = child(folder, name);
-    const { real, entry, link } = this.resolve(path, fence);
-    const opaque = entry.kind === 'unreadable' || (entry.kind === 'outside' && link !== undefined);
-    const doc =
-      entry.kind === 'file'
-        ? { path, real, file: entry, link }
-        : opaque
-          ? { path, real, file: UNKNOWN_TEXT, link, opaque }
-          : null;
-    // Only a plain way to a file can be remembered: `set` would not know to forget the others.
-    if (!link && entry.kind !== 'outside' && !name.includes('./')) known.set(name, doc);
-    return doc ?? undefined;
+    const known = shelfIn(this.opened, fence, folder);
+    return this.recall.answer(known, name, () => {
+      const path = child(folder, name);
+      const { real, entry, link } = this.resolve(path, fence);
+      if (entry.kind === 'file') return { path, real, file: entry, link };
+      const opaque = entry.kind === 'unreadable' || (entry.kind === 'outside' && link !== undefined);
+      return opaque ? { path, real, file: UNKNOWN_TEXT, link, opaque } : undefined;
+    });
   }
 
   openPath(path: string, fence?: string): Doc | undefined {
@@ -137,12 +145,17 @@ export class View {
   }
 
   /** The paths of everything but folders under `folder`. Links to folders below it are not entered. */
-  filesUnder(folder: string, fence?: string, depth: number = MAX_FOLDER_DEPTH): string[] {
+  filesUnder(folder: string, fence: string = this.world.root, depth: number = MAX_FOLDER_DEPTH): readonly string[] {
+    const known = shelfIn(this.walked, fence, depth);
+    return this.recall.answer(known, folder, () => this.walk(folder, fence, depth));
+  }
+
+  private walk(folder: string, fence: string, depth: number): string[] {
     const { real, entry } = this.resolve(folder, fence);
     if (entry.kind !== 'folder' || depth === 0) return [];
     return this.list(real).flatMap((name) => {
       const path = child(folder, name);
-      return this.entry(child(real, name)).kind === 'folder' ? this.filesUnder(path, fence, depth - 1) : [path];
+      return this.entry(child(real, name)).kind === 'folder' ? this.walk(path, fence, depth - 1) : [path];
     });
   }
 }

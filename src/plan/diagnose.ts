@@ -2,181 +2,151 @@
 import { isOurs } from '../model/marks.ts';
 import type { View } from '../model/view.ts';
 import { groupBy, unique } from '../text/collections.ts';
-import { child, inside, nameOf, parentOf } from '../text/paths.ts';
-import { listed, shellWord, withCommas } from '../text/words.ts';
-import { vocabularyOf } from '../tools/vocabulary.ts';
+import { child, inside, isWithin } from '../text/paths.ts';
+import { listed, withCommas } from '../text/words.ts';
 import type { Fault, Judge } from './faults.ts';
 import { note, type Problem, problem } from './outcome.ts';
-import { directEntry } from './owned.ts';
 import { fixCommand, occasionOf, routeInWords } from './phrases.ts';
 import type { Snapshot } from './snapshot.ts';
-import { type Source, sourceNamesIn } from './sources.ts';
+import type { Source } from './sources.ts';
 
-/** `message` is a predicate: the tools' names go before it. */
-type Finding = Omit<Problem, 'tools'>;
+interface Case {
+  snapshot: Snapshot;
+  view: View;
+  source: Source;
+  fault: Fault;
+  /** Of the file at fault, relative to the root. */
+  path: string;
+  when: string;
+}
 
-function obstacle(
-  { git, preferences }: Snapshot,
-  view: View,
-  { folder, doc }: Source,
-  { agent }: Fault,
-): { cause: string; remedy: string } {
+/** Why no bridge brings the source in, and what the user can do about it. */
+function obstacle({ snapshot: { git }, view, source: { folder, doc }, fault, path }: Case): [string, string] {
   const { root } = view.world;
-  if (agent.pin)
-    return {
-      cause: `its strategy is pinned to ${agent.pin}`,
-      remedy: `agentsync config unset strategies.${agent.tool.id}`,
-    };
-  const slots = unique(agent.tool.bridges.filter(({ only }) => only !== 'user').map(({ path }) => child(folder, path)));
-  const taken = slots.filter(
-    (path) =>
-      path !== doc.path && (git.tracked(path) || view.entry(path).kind !== 'absent') && !isOurs(view.entry(path)),
+  const { tool, pin } = fault.agent;
+  if (pin) return [`its strategy is pinned to ${pin}`, `agentsync config unset strategies.${tool.id}`];
+
+  const candidates = tool.bridges.filter(({ only }) => only !== 'user');
+  const slots = unique(candidates.map((candidate) => child(folder, candidate.path))).filter(
+    (slot) => slot !== doc.path,
   );
-  const exposed = slots.find((path) => !taken.includes(path) && git.unhideable(path));
+  const taken = slots.filter(
+    (slot) => (git.tracked(slot) || view.entry(slot).kind !== 'absent') && !isOurs(view.entry(slot)),
+  );
+  const exposed = slots.find((slot) => !taken.includes(slot) && git.unhideable(slot));
   if (exposed) {
-    const cause = `${inside(root, exposed)} cannot be hidden from git`;
-    return {
-      cause,
-      remedy:
-        'Remove the "!" pattern that un-ignores it, or commit or move the file of that name in the other worktree.',
-    };
+    const remedy =
+      'Remove the "!" pattern that un-ignores it, or commit or move the file of that name in the other worktree.';
+    return [`${inside(root, exposed)} cannot be hidden from git`, remedy];
+  }
+  const names = listed(taken.map((slot) => inside(root, slot)));
+  if (candidates[0]?.strategy === 'config') {
+    const settings = names || `~/${candidates[0].path}`;
+    return [`it reads only what your ${settings} names`, `Add ${path} to the list there.`];
   }
   if (taken.length > 0) {
-    const cause = `${listed(taken.map((path) => inside(root, path)))} ${taken.length > 1 ? 'are' : 'is'} yours and ${taken.length > 1 ? 'do' : 'does'} not bring it in`;
-    return { cause, remedy: fixCommand(root) };
+    const canImport = candidates.some(({ strategy }) => strategy === 'import');
+    return [`it is not brought in by your ${names}`, canImport ? fixCommand(root) : `Move ${names} out of the way.`];
   }
-  if (git.ignored(doc.real))
-    return { cause: 'it needs a copy, and an ignored file is never copied', remedy: 'Stop ignoring the file.' };
-  return { cause: `no bridge reaches it${preferences.symlinks ? '' : ' without symlinks'}`, remedy: fixCommand(root) };
+  if (git.ignored(doc.real)) return ['it needs a copy, and an ignored file is never copied', 'Stop ignoring the file.'];
+  return ['no bridge reaches it', doc.path.endsWith('/AGENTS.md') ? 'Make it a regular file.' : fixCommand(root)];
 }
 
-function findingOf(snapshot: Snapshot, view: View, source: Source, fault: Fault): Finding | undefined {
+function missing(it: Case): Problem {
+  const { snapshot, view, source, fault, path, when } = it;
   const { root } = view.world;
-  const { kind, skipped, via, load } = fault;
-  const path = inside(root, fault.subject.path);
-  const sourceName = inside(root, source.doc.path);
-  const when = occasionOf(root, source.folder, fault);
-  const about = { path };
-  switch (kind) {
-    case 'missing': {
-      if (skipped?.why === 'shadowed' && skipped.by && !fault.agent.pin) {
-        return problem(
-          'shadowed',
-          `will not load ${path}${when}: ${inside(root, skipped.by.path)} hides it.`,
-          fixCommand(root),
-          about,
-        );
-      }
-      const { cause, remedy } = obstacle(snapshot, view, source, fault);
-      return problem('missing', `will not load ${path}${when}: ${cause}.`, remedy, about);
-    }
-    case 'repeated':
-    case 'import-repeated': {
-      const routes = listed(via.map((loaded) => routeInWords(root, loaded)));
-      const ours = via.some(({ doc, importedBy }) => isOurs(view.entry((importedBy ?? doc).path)));
-      const remedy =
-        kind === 'import-repeated'
-          ? 'Import it from one file only.'
-          : ours
-            ? 'Another tool needs that bridge; `agentsync explain` shows which.'
-            : fixCommand(root);
-      return problem(
-        'repeated',
-        `will load ${path} ${via.length === 2 ? 'twice' : `${via.length} times`}${when}: through ${routes}.`,
-        remedy,
-        about,
-      );
-    }
-    case 'truncated': {
-      const { size = 0, unit, per } = load.behaviour.cap ?? {};
-      const cap = `${withCommas(size)} ${unit} ${per === 'total' ? 'for all files together' : 'a file'}`;
-      const message = `will cut ${path} after ${withCommas(via[0]?.cutAt ?? 0)} ${unit}${when}: the cap is ${cap}.`;
-      return problem('truncated', message, 'Shorten the files, or raise the cap in the settings of the tool.', about);
-    }
-    case 'import-missing': {
-      const cause =
-        skipped?.why === 'outside-start' ? 'the import points outside the start folder' : 'the import is not expanded';
-      const remedy = `Move that text into ${sourceName}, or have it inlined in a copy: agentsync config set strategies.<tool> copy`;
-      return problem(
-        'unexpanded-import',
-        `will not load ${path}, which ${sourceName} imports${when}: ${cause}.`,
-        remedy,
-        about,
-      );
-    }
-    case 'mangled': {
-      const tokens = listed(unique(load.mangled.map(({ token }) => token)), 3);
-      return note('mangled', `will replace ${tokens} in ${path} with an error.`, 'Put such words in backticks.', about);
-    }
-    case 'displaced':
-      return undefined;
+  const shadow = fault.skipped?.why === 'shadowed' && !fault.agent.pin ? fault.skipped.by : undefined;
+  if (!shadow) {
+    const [cause, remedy] = obstacle(it);
+    return problem('missing', `will not load ${path}${when}: ${cause}.`, remedy);
   }
+  const name = inside(root, shadow.path);
+  const canMerge = isWithin(source.folder, shadow.path) && !shadow.link && !snapshot.git.ignored(shadow.path);
+  return problem(
+    'shadowed',
+    `will not load ${path}${when}: ${name} hides it.`,
+    canMerge ? fixCommand(root) : `Rename or remove ${name}.`,
+  );
 }
+
+function remedyForRepeat({ view, source, fault: { kind, via } }: Case): string {
+  const extras = via.map(({ doc, importedBy }) => importedBy ?? doc).filter(({ path }) => path !== source.doc.path);
+  if (extras.some(({ path }) => isOurs(view.entry(path))))
+    return 'It is the price of a bridge that something else needs; `agentsync explain` shows which.';
+  if (extras.some(({ link, path }) => !link && isWithin(source.folder, path))) return fixCommand(view.world.root);
+  return kind === 'repeated' ? 'Remove one of the links, if nobody needs it.' : 'Import it from one file only.';
+}
+
+function repeated(it: Case): Problem {
+  const { view, fault, path, when } = it;
+  const times = fault.via.length === 2 ? 'twice' : `${fault.via.length} times`;
+  const routes = listed(unique(fault.via.map((loaded) => routeInWords(view.world.root, loaded))));
+  return problem('repeated', `will load ${path} ${times}${when}: through ${routes}.`, remedyForRepeat(it));
+}
+
+function truncated({ fault: { load, via }, path, when }: Case): Problem {
+  const { size = 0, unit, per } = load.behaviour.cap ?? {};
+  const cap = `${withCommas(size)} ${unit} ${per === 'total' ? 'for all files together' : 'a file'}`;
+  const message = `will cut ${path} after ${withCommas(via[0]?.cutAt ?? 0)} ${unit}${when}: the cap is ${cap}.`;
+  return problem('truncated', message, 'Shorten the text, or raise the cap if the tool has a setting for it.');
+}
+
+function unexpanded({ view, source, fault, path, when }: Case): Problem {
+  const importer = inside(view.world.root, source.doc.path);
+  const cause =
+    fault.skipped?.why === 'outside-start' ? 'it lies outside the start folder' : 'the import is not expanded';
+  const { id, bridges } = fault.agent.tool;
+  const inline = bridges.some(({ strategy }) => strategy === 'copy')
+    ? `, or have it inlined in a copy: agentsync config set strategies.${id} copy`
+    : '.';
+  return problem(
+    'unexpanded-import',
+    `will not load ${path}${when}, though ${importer} imports it: ${cause}.`,
+    `Move that text into ${importer}${inline}`,
+  );
+}
+
+function mangled({ fault, path }: Case): Problem {
+  const tokens = listed(unique(fault.load.mangled.map(({ token }) => token)), 3);
+  return note('mangled', `will replace ${tokens} in ${path} with an error.`, 'Put such words in backticks.');
+}
+
+/** Each message is a predicate: the tools' names go before it. */
+const FINDINGS: Partial<Record<Fault['kind'], (it: Case) => Problem>> = {
+  missing,
+  repeated,
+  truncated,
+  'import-missing': unexpanded,
+  'import-repeated': repeated,
+  mangled,
+};
 
 export function diagnoseSource(snapshot: Snapshot, judge: Judge, source: Source): Problem[] {
+  const { view } = judge;
+  const { root } = view.world;
   const distinct = groupBy(
     judge.faultsOf(source),
     ({ agent, kind, subject }) => `${agent.tool.id} ${kind} ${subject.real}`,
   );
   const findings = [...distinct.values()].flatMap(([fault]) => {
-    const finding = findingOf(snapshot, judge.view, source, fault);
-    return finding ? [{ finding, tool: fault.agent.tool }] : [];
+    const path = inside(root, fault.subject.path);
+    const finding = FINDINGS[fault.kind]?.({
+      snapshot,
+      view,
+      source,
+      fault,
+      path,
+      when: occasionOf(root, source.folder, fault),
+    });
+    return finding ? [{ finding: { ...finding, path }, tool: fault.agent.tool }] : [];
   });
   return [...groupBy(findings, ({ finding }) => finding.message).values()].map((group) => {
-    const [{ finding, tool }] = group;
+    const [{ finding }] = group;
+    const tools = group.map(({ tool }) => tool);
     return {
       ...finding,
-      message: `${listed(group.map((each) => each.tool.name))} ${finding.message}`,
-      remedy: finding.remedy.replace('strategies.<tool>', `strategies.${tool.id}`),
-      tools: group.map((each) => each.tool.id),
+      message: `${listed(tools.map(({ name }) => name))} ${finding.message}`,
+      tools: tools.map(({ id }) => id),
     };
-  });
-}
-
-export function brokenSettings(judge: Judge): Problem[] {
-  const { root } = judge.view.world;
-  const broken = judge.agents.flatMap((agent) =>
-    judge.loadsOn(agent, { start: root }).flatMap((result) => result.broken),
-  );
-  return [...groupBy(broken, ({ path }) => path).values()].map(([{ path, cause }]) => {
-    const name = inside(root, path);
-    return problem(
-      'tool-settings',
-      `${name} cannot be read (${cause}), so the tool's defaults are assumed.`,
-      'Mend the file.',
-      { path: name },
-    );
-  });
-}
-
-function danglingCause(view: View, path: string, target: string): string {
-  if (target !== target.trim()) return 'its target holds a stray newline or space';
-  const respelt = view.otherSpelling(parentOf(path), nameOf(target));
-  return respelt && !target.includes('/')
-    ? `the file is spelt ${respelt}, not ${target}`
-    : `${target.slice(0, 80)} does not exist`;
-}
-
-/** Links of the user's that lead nowhere, and links that git checked out as text. */
-export function brokenLinks(snapshot: Snapshot, view: View): Problem[] {
-  const { root } = view.world;
-  const { slots } = vocabularyOf(snapshot.catalogue);
-  return snapshot.folders.flatMap((folder) => {
-    const present = view.list(folder);
-    const names = unique([...sourceNamesIn(view, folder), ...slots]).filter(
-      (name) => name.includes('/') || present.includes(name),
-    );
-    return names.flatMap((name) => {
-      const path = child(folder, name);
-      const entry = directEntry(view, path);
-      const about = { path: inside(root, path) };
-      if (entry.kind === 'file' && snapshot.git.tracked(path) === 'link') {
-        const remedy = `Do not edit it. To get the link: git config core.symlinks true && git checkout -- ${shellWord(about.path)}`;
-        return [note('link-as-text', `${about.path} is a link that git checked out as a text file.`, remedy, about)];
-      }
-      if (entry.kind !== 'link' || view.resolve(path).entry.kind !== 'absent') return [];
-      const message = `${about.path} is a dangling link: ${danglingCause(view, path, entry.target)}.`;
-      return [problem('dangling-link', message, 'Point it at the real file, or replace it with one.', about)];
-    });
   });
 }

@@ -1,6 +1,6 @@
 // What one tool loads when started in one folder, as the disk is now, and what the plan does for it.
 import { carries } from '../model/likeness.ts';
-import { type Load, type Loaded, load } from '../model/load.ts';
+import { type Load, type Loaded, load, reaches } from '../model/load.ts';
 import { markOf } from '../model/marks.ts';
 import { startsAnywhere } from '../model/route.ts';
 import type { Scope } from '../model/scope.ts';
@@ -8,7 +8,7 @@ import type { Doc, View } from '../model/view.ts';
 import { inside, isWithin } from '../text/paths.ts';
 import type { Strategy } from '../tools/schema.ts';
 import { type Agent, editionsOf } from '../tools/tool.ts';
-import { faultsIn } from './faults.ts';
+import { type Fault, faultsIn } from './faults.ts';
 import type { Bridge } from './outcome.ts';
 import type { Source } from './sources.ts';
 
@@ -26,6 +26,8 @@ export interface Explanation {
   files: { path: string; target?: string; importedBy?: string; scope: Scope; bytes: number; cutAt?: number }[];
   /** The sources that it does not receive. */
   misses: string[];
+  /** Started here, it does not look in the folder of one of them, so no bridge can help. */
+  outOfReach: boolean;
   bridges: { path: string; strategy: Strategy; tool: string; reason: string; pending: boolean }[];
 }
 
@@ -34,6 +36,12 @@ export interface Outline {
   sources: readonly Source[];
   bridges: readonly (Pick<Bridge, 'path' | 'folder' | 'strategy' | 'tool' | 'reason'> & { pending: boolean })[];
 }
+
+const VERDICTS: readonly [Fault['kind'], Verdict][] = [
+  ['missing', 'missing'],
+  ['repeated', 'repeated'],
+  ['truncated', 'cut'],
+];
 
 function strategyOf(view: View, { doc, importedBy }: Loaded, plan: Outline, agent: Agent): Strategy {
   if (markOf(doc.file)?.strategy === 'copy') return 'copy';
@@ -53,17 +61,8 @@ function judged(
   sources: readonly Source[],
 ): { verdict: Verdict; misses: Doc[] } {
   const faults = sources.flatMap((source) => faultsIn(result, agent, { start }, source));
-  const has = (kind: string): boolean => faults.some((fault) => fault.kind === kind);
-  const verdict =
-    sources.length === 0
-      ? 'nothing'
-      : has('missing')
-        ? 'missing'
-        : has('repeated')
-          ? 'repeated'
-          : has('truncated')
-            ? 'cut'
-            : 'once';
+  const worst = VERDICTS.find(([kind]) => faults.some((fault) => fault.kind === kind));
+  const verdict = sources.length === 0 ? 'nothing' : (worst?.[1] ?? 'once');
   return {
     verdict,
     misses: faults.filter(({ kind }) => kind === 'missing' || kind === 'import-missing').map(({ subject }) => subject),
@@ -105,6 +104,7 @@ export function explainAgent(now: View, plan: Outline, agent: Agent, start: stri
       cutAt,
     })),
     misses: misses.map(({ path }) => name(path)),
+    outOfReach: verdict === 'missing' && sources.some(({ folder }) => !reaches(result, folder)),
     bridges: bridges.map(({ folder: _, ...bridge }) => ({ ...bridge, path: name(bridge.path) })),
   };
 }

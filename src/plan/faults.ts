@@ -1,7 +1,8 @@
 // How far each tool is from receiving a source exactly once. The planner lowers these; `status` reports what is left.
 import { carries, originOf } from '../model/likeness.ts';
-import { type Load, type Loaded, load, type Skipped } from '../model/load.ts';
-import { readsAt, startsAnywhere, type Visit } from '../model/route.ts';
+import { type Load, type Loaded, load, reaches, type Skipped } from '../model/load.ts';
+import { type Conclusion, stillHolds } from '../model/recall.ts';
+import { startsAnywhere, type Visit } from '../model/route.ts';
 import type { Doc, View } from '../model/view.ts';
 import { remember } from '../text/collections.ts';
 import { child, isWithin } from '../text/paths.ts';
@@ -42,11 +43,6 @@ export function compareFaults(a: readonly Fault[], b: readonly Fault[]): number 
   return KINDS.map((kind) => tally(a, kind) - tally(b, kind)).find((gap) => gap !== 0) ?? 0;
 }
 
-function reaches({ route, behaviour }: Load, folder: string): boolean {
-  const stop = route.findLast((each) => each.folder === folder);
-  return stop !== undefined && behaviour.reads.some((read) => readsAt(read, stop));
-}
-
 export function faultsIn(result: Load, agent: Agent, visit: Visit, { folder, doc, imports }: Source): Fault[] {
   const faults: Fault[] = [];
   for (const subject of [doc, ...imports]) {
@@ -71,14 +67,18 @@ export function faultsIn(result: Load, agent: Agent, visit: Visit, { folder, doc
   return faults;
 }
 
-/** Asks the model, and remembers its answers until the view changes. */
+interface Judged extends Conclusion<Load[]> {
+  faults: Map<Source, Fault[]>;
+}
+
+/** Asks the model, and asks again only when something it looked at has changed. */
 export class Judge {
   readonly view: View;
   readonly agents: readonly Agent[];
   private readonly folders: readonly string[];
-  private readonly visits = new Map<string, Visit[]>();
-  private loads = new Map<string, Load>();
-  private revision = -1;
+  private readonly visitsByFolder = new Map<string, Visit[]>();
+  private readonly visits = new Map<string, Visit>();
+  private readonly judged = new Map<Agent, Map<Visit, Judged>>();
 
   constructor(view: View, agents: readonly Agent[], folders: readonly string[]) {
     this.view = view;
@@ -87,36 +87,53 @@ export class Judge {
   }
 
   loadsOn(agent: Agent, visit: Visit): Load[] {
-    if (this.revision !== this.view.revision) this.loads = new Map();
-    this.revision = this.view.revision;
-    return editionsOf(agent).map((version) =>
-      remember(this.loads, `${agent.tool.id} ${version} ${visit.start}\0${visit.touched}`, () =>
-        load(this.view, agent.tool, version, visit),
-      ),
-    );
+    return this.judge(agent, this.sole(visit)).value;
   }
 
   faultsOf(source: Source, agents: readonly Agent[] = this.agents): Fault[] {
-    const { root } = this.view.world;
-    return agents.flatMap((agent) => {
+    const faults: Fault[] = [];
+    for (const agent of agents) {
       const anywhere = startsAnywhere(agent.tool.reads);
-      return this.visitsTo(source.folder)
-        .filter((visit) => anywhere || visit.start === root)
-        .flatMap((visit) =>
-          this.loadsOn(agent, visit).flatMap((result) =>
+      for (const visit of this.visitsTo(source.folder)) {
+        if (!anywhere && visit.start !== this.view.world.root) continue;
+        const judged = this.judge(agent, visit);
+        const inLoads = (): Fault[] =>
+          judged.value.flatMap((result) =>
             reaches(result, source.folder) ? faultsIn(result, agent, visit, source) : [],
-          ),
-        );
-    });
+          );
+        faults.push(...remember(judged.faults, source, inLoads));
+      }
+    }
+    return faults;
+  }
+
+  private judge(agent: Agent, visit: Visit): Judged {
+    const { view } = this;
+    const known = remember(this.judged, agent, () => new Map<Visit, Judged>());
+    const earlier = known.get(visit);
+    if (earlier && stillHolds(earlier)) return earlier;
+    const { value, grounds } = view.recall.conclude(() =>
+      editionsOf(agent).map((version) => load(view, agent.tool, version, visit)),
+    );
+    const judged = { value, grounds, faults: new Map() };
+    known.set(visit, judged);
+    return judged;
+  }
+
+  /** The one object that stands for all equal visits. */
+  private sole(visit: Visit): Visit {
+    return remember(this.visits, `${visit.start}\0${visit.touched}`, () => visit);
   }
 
   /** Every way of starting that could give another answer for this folder's source. */
   private visitsTo(folder: string): Visit[] {
-    return remember(this.visits, folder, () => {
+    return remember(this.visitsByFolder, folder, () => {
       const { root } = this.view.world;
       const below = this.folders.filter((other) => other !== folder && isWithin(folder, other));
       const starts = [folder, child(folder, ANY_SUBFOLDER), ...below].map((start) => ({ start }));
-      return folder === root ? starts : [...starts, { start: root, touched: folder }];
+      return (folder === root ? starts : [...starts, { start: root, touched: folder }]).map((visit) =>
+        this.sole(visit),
+      );
     });
   }
 }

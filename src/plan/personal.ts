@@ -5,7 +5,7 @@ import { type Doc, View } from '../model/view.ts';
 import { ABSENT, type Entry } from '../model/world.ts';
 import { child, inside, nameOf, parentOf } from '../text/paths.ts';
 import type { Candidate } from '../tools/schema.ts';
-import { type Agent, editionsOf } from '../tools/tool.ts';
+import { type Agent, editionsOf, type Tool } from '../tools/tool.ts';
 import { compareFaults, type Fault, faultsIn, Judge } from './faults.ts';
 import { flowBack } from './flowback.ts';
 import { type Bridge, note, type Problem, problem } from './outcome.ts';
@@ -20,15 +20,15 @@ export const PERSONAL_SOURCE = '.agents/AGENTS.md';
 
 const USER_LEVEL = {};
 
-/** Where a user-level name really is, past any folder that a dotfiles manager has linked. */
-export function personalSlot(view: View, { tool }: Pick<Agent, 'tool'>, name: string): string | undefined {
+/** Where a path really is, past any folder that a dotfiles manager has linked. Its folders need not exist. */
+export function pastLinkedFolders(view: View, path: string): string {
+  const { entry, real } = view.resolve(parentOf(path), '/');
+  return child(entry.kind === 'folder' ? real : pastLinkedFolders(view, parentOf(path)), nameOf(path));
+}
+
+export function personalSlot(view: View, tool: Tool, name: string): string | undefined {
   const path = personalPath(view, tool, name);
-  if (path === undefined) return undefined;
-  const real = (each: string): string => {
-    const resolved = view.resolve(each, '/');
-    return resolved.entry.kind === 'folder' ? resolved.real : child(real(parentOf(each)), nameOf(each));
-  };
-  return child(real(parentOf(path)), nameOf(path));
+  return path && pastLinkedFolders(view, path);
 }
 
 export function personalSource(view: View): Source | undefined {
@@ -69,7 +69,7 @@ function bridgeFor(snapshot: Snapshot, judge: Judge, agent: Agent, source: Sourc
   const others = (): number => personalFiles(judge).filter(({ real }) => real !== source.doc.real).length;
   const othersBefore = others();
   for (const candidate of behaviourOf(view, agent.tool, editionsOf(agent)[0], view.world.root).bridges) {
-    const path = candidate.only === 'user' ? personalSlot(view, agent, candidate.path) : undefined;
+    const path = candidate.only === 'user' ? personalSlot(view, agent.tool, candidate.path) : undefined;
     if (!path || view.entry(path).kind !== 'absent' || snapshot.git.unhideable(path)) continue;
     const entry = entryFor(snapshot, view, candidate, path, source.doc);
     // It must not take the place of a file that the tool falls back on.
@@ -122,7 +122,7 @@ function problemOf(root: string, { kind, agent: { tool }, load, via }: Fault): P
 export function planPersonal(snapshot: Snapshot): Plan {
   const view = new View(snapshot.world);
   const slots = snapshot.catalogue.flatMap((tool) =>
-    tool.bridges.flatMap(({ only, path }) => (only === 'user' && personalSlot(view, { tool }, path)) || []),
+    tool.bridges.flatMap(({ only, path }) => (only === 'user' && personalSlot(view, tool, path)) || []),
   );
   const owned = new Map(
     [...slots, ...snapshot.claimed]

@@ -1,7 +1,6 @@
 // The content of each kind of bridge.
 import { extname, posix } from 'node:path';
-import { follow, INTENDED, mentionsIn } from '../model/imports.ts';
-import { MAX_IMPORTS } from '../model/load.ts';
+import { follow, INTENDED, MAX_IMPORTS, mentionsIn } from '../model/imports.ts';
 import { marked, markedTarget } from '../model/marks.ts';
 import type { Doc, View } from '../model/view.ts';
 import { type Entry, fileOf } from '../model/world.ts';

@@ -11,7 +11,7 @@ import { child, inside } from '../text/paths.ts';
 import { count, listed } from '../text/words.ts';
 import type { RuleRead } from '../tools/schema.ts';
 import type { Agent } from '../tools/tool.ts';
-import { isRuleRead, vocabularyOf } from '../tools/vocabulary.ts';
+import { firstSegment, isRuleRead, vocabularyOf } from '../tools/vocabulary.ts';
 import type { Choosing } from './choose.ts';
 import { note, type Problem } from './outcome.ts';
 import { copyOf } from './render.ts';
@@ -36,12 +36,15 @@ const POINTER_LENGTH = 400;
 export function findRules(snapshot: Snapshot, view: View, sources: readonly Source[]): Rule[] {
   const spokenFor = new Set(sources.flatMap(({ doc, imports }) => [doc, ...imports]).map((doc) => doc.real));
   const folders = groupBy(vocabularyOf(snapshot.catalogue).ruleFolders, (read) => read.folder);
-  return [...folders.values()].flatMap(([read]) =>
-    rulesIn(view, child(view.world.root, read.folder), read)
-      .filter((doc) => !doc.opaque && !doc.file.bytes && !markOf(doc.file) && !spokenFor.has(doc.real))
-      .filter((doc) => linesOf(doc.file).size > 0 && !isPlaceholder(snapshot, doc))
-      .map((doc) => ({ doc, scope: ruleScope(doc.file, read.format) })),
-  );
+  const present = view.list(view.world.root);
+  return [...folders.values()]
+    .filter(([read]) => present.includes(firstSegment(read.folder)))
+    .flatMap(([read]) =>
+      rulesIn(view, child(view.world.root, read.folder), read)
+        .filter((doc) => !doc.opaque && !doc.file.bytes && !markOf(doc.file) && !spokenFor.has(doc.real))
+        .filter((doc) => linesOf(doc.file).size > 0 && !isPlaceholder(snapshot, doc))
+        .map((doc) => ({ doc, scope: ruleScope(doc.file, read.format) })),
+    );
 }
 
 function outletsOf(agents: readonly Agent[]): Outlet[] {

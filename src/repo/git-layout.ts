@@ -1,6 +1,7 @@
 // Where git keeps a checkout's data, and its other worktrees, found without running git.
 import { existsSync, lstatSync, readdirSync, realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { sleep } from '../store/sleep.ts';
 import { ifPresent } from '../store/state-files.ts';
 import { child, isWithin, nameOf, parentOf } from '../text/paths.ts';
 import { readEntry, readText } from './disk.ts';
@@ -25,6 +26,8 @@ const OPERATIONS: Record<string, string> = {
   REVERT_HEAD: 'a revert',
   'index.lock': 'a checkout or commit',
 };
+
+const BRIEF_LOCK_MS = 1000;
 
 /** The entries of a git folder whose changes matter to us. */
 export const GIT_SIGNALS: ReadonlySet<string> = new Set([
@@ -103,4 +106,11 @@ export function operationIn({ gitDir }: GitLayout): { name: string; marker: stri
     if (stats) return { name, marker, since: stats.mtimeMs };
   }
   return undefined;
+}
+
+/** An editor's `git status` holds the index for a moment, which is no reason to turn a person's command away. */
+export function outwaitBriefLock(layout: GitLayout): void {
+  const isBrief = (lock = operationIn(layout)): boolean =>
+    lock?.marker.endsWith('.lock') === true && Math.abs(Date.now() - lock.since) < BRIEF_LOCK_MS;
+  while (isBrief()) sleep(10);
 }

@@ -5,6 +5,7 @@ import { digest } from '../text/digest.ts';
 import { codeOf, Refusal } from '../text/errors.ts';
 import { parentOf } from '../text/paths.ts';
 import type { Places } from './places.ts';
+import { sleep } from './sleep.ts';
 import { ifPresent, inFolder } from './state-files.ts';
 
 const WAIT_MS = 30_000;
@@ -12,7 +13,7 @@ const POLL_MS = 5;
 /** No pass takes this long, so the pid in an older lock has been given to another process. */
 const LONGEST_HOLD_MS = 10 * 60_000;
 
-export function isRunning(pid: number): boolean {
+function isRunning(pid: number): boolean {
   try {
     return pid > 0 && process.kill(pid, 0);
   } catch {
@@ -49,7 +50,7 @@ export function withLock<T>({ state }: Places, subject: string, work: () => T): 
   const path = `${state}/locks/${digest(subject)}`;
   for (let waited = 0; !tryLock(path); waited += POLL_MS) {
     if (waited > WAIT_MS) throw new Refusal(`Another agentsync process is still working on ${subject}.`, 1);
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, POLL_MS);
+    sleep(POLL_MS);
   }
   try {
     return work();

@@ -34,7 +34,9 @@ export function territoryOf(session: Session, named: readonly string[]): Territo
     folders.map((folder) => rootOf(places, realFolder(places, folder)));
   if (named.length > 0) return { roots: rootsOf(named), personal: rootsOf(named).includes(places.home) };
   const configured = configuredRoots(session);
-  return { roots: configured.length > 0 ? configured : rootsOf(['.']), personal: true };
+  if (configured.length > 0) return { roots: configured, personal: true };
+  // Unasked, we do not go through a whole home folder just because that is where the shell is.
+  return { roots: rootsOf(['.']).filter((root) => projectAt(places, root).kind !== 'workspace'), personal: true };
 }
 
 export function absentReport(root: string): Report {

@@ -2,7 +2,7 @@
 import { type Change, editsUsersFile, type Problem } from '../plan/outcome.ts';
 import { planPersonal } from '../plan/personal.ts';
 import { type Plan, planRepository, planWithdrawal } from '../plan/plan.ts';
-import { gitLayoutOf, operationIn } from '../repo/git-layout.ts';
+import { gitLayoutOf, operationIn, outwaitBriefLock } from '../repo/git-layout.ts';
 import type { Project } from '../repo/project.ts';
 import { withLock } from '../store/lock.ts';
 import { writeRecord } from '../store/records.ts';
@@ -152,6 +152,7 @@ export function runPass(session: Session, project: Project, options: PassOptions
     const cached = mode === 'clean' ? undefined : cachedReport(session, project, options);
     if (cached && !(cached.state === 'cleaned' && (explicit || mode === 'check'))) return cached;
     if (mode === 'preview' || mode === 'check') return attempt(session, project, options).report;
+    if (explicit && project.kind === 'git') outwaitBriefLock(gitLayoutOf(project.root));
     return withProjectLock(session, project, () =>
       passUnderLock(session, project, options, new Journal(session.places, project.root, trigger)),
     );

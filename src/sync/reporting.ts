@@ -6,7 +6,7 @@ import type { Project } from '../repo/project.ts';
 import { ANY_FOLDER, NOT_THERE } from '../repo/stamps.ts';
 import { unique } from '../text/collections.ts';
 import { causeOf, codeOf, Refusal } from '../text/errors.ts';
-import { chain, inside, isWithin, parentOf } from '../text/paths.ts';
+import { chain, child, inside, isWithin, parentOf } from '../text/paths.ts';
 import { listed, shellWord } from '../text/words.ts';
 import type { Observation } from './observe.ts';
 import { blankReport, type Report } from './report.ts';
@@ -36,7 +36,9 @@ function spineOf(observation: Observation, plan: Plan | undefined): Report['watc
   const files = unique([...read.map(([path]) => path), ...(plan?.bridges.map(({ path }) => path) ?? [])]);
   const holders = unique([...likelyFolders(observation).map((folder) => root + folder), ...files.map(parentOf)]);
   const folders = kind === 'personal' ? holders : unique([root, ...holders.flatMap((folder) => chain(root, folder))]);
-  return { files, folders, gitDir: checkout?.layout.gitDir };
+  // Only the first worktree makes a mark in git's own folder.
+  const worktrees = checkout?.layout.siblings.length ? [child(checkout.layout.commonDir, 'worktrees')] : [];
+  return { files, folders: [...folders, ...worktrees], gitDir: checkout?.layout.gitDir };
 }
 
 function unreadableFolders({ project: { root, kind }, index }: Observation): Problem[] {

@@ -91,10 +91,14 @@ function reverse(session: Session, project: Project, entries: readonly LogEntry[
   const undone = makeEdits(observation, changes, journal);
 
   // Only what the daemon would do again is held; a restored source is followed like any edit.
-  const redone = entries
-    .filter(({ action, strategy }) => action === 'mirror' || strategy !== null)
-    .map(({ path }) => path);
-  record.held = unique([...record.held, ...redone]);
+  const pathsOf = (wanted: (entry: LogEntry) => boolean): string[] => entries.filter(wanted).map(({ path }) => path);
+  if (entries.some(({ trigger }) => trigger === 'clean' || trigger === 'remove')) record.cleaned = undefined;
+  else
+    record.held = unique([
+      ...record.held,
+      ...pathsOf(({ action, strategy }) => action === 'mirror' || strategy !== null),
+    ]);
+  record.held = record.held.filter((path) => !pathsOf(({ action }) => action === 'undo').includes(path));
   writeRecord(session.places, record);
   const report = passUnderLock(session, project, { mode: 'sync', trigger: 'undo' }, journal);
   return { ...report, changes: [...undone, ...report.changes] };

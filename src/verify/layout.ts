@@ -2,8 +2,8 @@
 // of this one, so that a client is free to disagree.
 
 import { rulesIn } from '../model/find.ts';
-import { follow, INTENDED, type Mention, mentionsIn } from '../model/imports.ts';
-import { type Load, type Loaded, load, MAX_IMPORTS } from '../model/load.ts';
+import { follow, INTENDED, MAX_IMPORTS, type Mention, mentionsIn } from '../model/imports.ts';
+import { type Load, type Loaded, load } from '../model/load.ts';
 import type { Stop } from '../model/route.ts';
 import type { Doc, View } from '../model/view.ts';
 import type { FileEntry } from '../model/world.ts';

@@ -148,3 +148,9 @@ test('status shows the Claude Code plugin, and says when it is damaged', () => {
   home.remove('.claude/skills/agentsync-hook/run.sh');
   expect(home.ok('status')).toContain('→ agentsync hook install');
 });
+
+test('with no workspaces, a bare sync outside any repository touches none', () => {
+  const box = sandbox();
+  const repo = box.repo({ 'AGENTS.md': RULES });
+  expect([box.home.ok('sync'), repo.hidden()]).toEqual([expect.stringContaining('agentsync add DIR'), []]);
+});

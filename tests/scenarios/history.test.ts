@@ -125,3 +125,12 @@ test('pruning drops old versions, but never the current version of a source', ()
   expect(Object.values(history.tree())).toEqual([RULES]);
   expect(repo.run('undo')).toMatchObject({ status: 1, stderr: expect.stringContaining('pruned') });
 });
+
+test('undoing a clean brings the repository back under care', () => {
+  const repo = sandbox().repo({ 'AGENTS.md': RULES });
+  repo.sync();
+  const before = repo.tree();
+  repo.ok('clean', '.');
+  repo.ok('undo');
+  expect([repo.tree(), repo.dirty(), repo.json('status', '.').repos[0].state]).toEqual([before, [], 'synced']);
+});

@@ -62,6 +62,18 @@ describe('rules', () => {
     });
   });
 
+  test("Copilot's own rule reaches Claude Code without coming back to Copilot", () => {
+    const repo = sandbox('claude,copilot').repo({
+      '.github/instructions/a.instructions.md': '---\napplyTo: "*.ts"\n---\nNo any.\n',
+    });
+    expect(repo.sync().problems).toEqual([]);
+    expect([scopes(repo, 'claude'), scopes(repo, 'copilot'), repo.sync().changes]).toEqual([
+      [['*.ts']],
+      [['*.ts']],
+      [],
+    ]);
+  });
+
   test('a rule kept by hand in two formats is not copied again', () => {
     const repo = sandbox('claude,cursor').repo({
       '.cursor/rules/a.mdc': CURSOR_RULE,

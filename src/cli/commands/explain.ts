@@ -58,7 +58,7 @@ function titleOf({ name, versions }: Explanation): string {
 }
 
 function explanationLines(home: string, explanation: Explanation, nameWidth: number): string[] {
-  const { id, verdict, strategy = '', files, misses, bridges, pinned } = explanation;
+  const { id, verdict, strategy = '', files, misses, outOfReach, bridges, pinned } = explanation;
   const [words, colour] = VERDICTS[verdict];
   const head = `  ${paint('bold', titleOf(explanation).padEnd(nameWidth))}${paint(colour, words.padEnd(VERDICT_WIDTH))}${strategy.padEnd(STRATEGY_WIDTH)}`;
   const wide = 2 + nameWidth + VERDICT_WIDTH + STRATEGY_WIDTH;
@@ -79,7 +79,9 @@ function explanationLines(home: string, explanation: Explanation, nameWidth: num
     return pending ? `sync will write ${paths} (${how}): ${reason}` : `because ${reason}`;
   });
   const remarks = [
-    ...(misses.length > 0 ? [`does not get ${listed(misses)}`] : []),
+    ...(misses.length > 0
+      ? [`does not get ${listed(misses)}${outOfReach ? ': it does not look above its start folder' : ''}`]
+      : []),
     ...reasons,
     ...(pinned ? [`pinned to ${pinned}`] : []),
   ];

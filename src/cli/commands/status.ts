@@ -2,7 +2,6 @@ import { type HookState, hookState } from '../../claude/install.ts';
 import { type Answer, ask } from '../../daemon/control.ts';
 import { VERSION } from '../../installation.ts';
 import { type Problem, problem } from '../../plan/outcome.ts';
-import { projectAt } from '../../repo/project.ts';
 import { isPaused } from '../../store/pause.ts';
 import type { Places } from '../../store/places.ts';
 import { DEFAULTS } from '../../store/settings.ts';
@@ -55,12 +54,7 @@ function repositoriesFor(
       ...answer.repos,
       ...preview({ roots: configuredRoots(session).filter((root) => !answer.roots.includes(root)), personal: false }),
     ];
-  const territory = territoryOf(session, []);
-  // Unasked, we do not walk a home folder just because that is where the shell is.
-  const isProject =
-    session.settings.workspaces.length > 0 ||
-    territory.roots.every((root) => projectAt(session.places, root).kind !== 'workspace');
-  return preview(isProject ? territory : { roots: [], personal: true });
+  return preview(territoryOf(session, []));
 }
 
 function findingLines({ home }: Places, repos: readonly RepositoryStatus[], all: boolean): string[] {

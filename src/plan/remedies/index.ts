@@ -21,16 +21,15 @@ function operate(snapshot: Snapshot, planner: (snapshot: Snapshot) => Plan, reme
   const reasons = new Map<string, string>();
   let plan: Plan | undefined;
   for (const remedy of remedies) {
-    const revision = files.revision;
     plan ??= planner(edited);
-    const { view } = plan;
+    const current = plan;
     const put = (path: string, entry: Entry, reason: string): void => {
       if (sameEntry(files.entry(path), entry)) return;
-      for (const each of [files, view]) each.set(path, entry);
+      for (const each of [files, current.view]) each.set(path, entry);
       if (!reasons.has(path)) reasons.set(path, reason);
+      plan = undefined;
     };
-    remedy({ snapshot: edited, plan, put });
-    if (files.revision !== revision) plan = undefined;
+    remedy({ snapshot: edited, plan: current, put });
   }
   return [...reasons]
     .map(
@@ -59,5 +58,5 @@ export function repositoryRemedies(snapshot: Snapshot): Change[] {
 }
 
 export function personalRemedies(snapshot: Snapshot): Change[] {
-  return operate(snapshot, planPersonal, [settleCopies, promotePersonal]);
+  return operate(snapshot, planPersonal, [(surgery) => settleCopies(surgery, '/'), promotePersonal]);
 }

@@ -1,11 +1,11 @@
 // Promotes the personal files that each tool has to the one that all of them load.
 import type { Doc } from '../../model/view.ts';
 import { ABSENT } from '../../model/world.ts';
-import { inside } from '../../text/paths.ts';
+import { child, inside } from '../../text/paths.ts';
 import { isRuleRead } from '../../tools/vocabulary.ts';
 import { textNow } from '../edits.ts';
 import { Judge } from '../faults.ts';
-import { PERSONAL_SOURCE, personalFiles, personalSlot } from '../personal.ts';
+import { PERSONAL_SOURCE, pastLinkedFolders, personalFiles, personalSlot } from '../personal.ts';
 import { movedText, plainLink, putText, type Surgery, union } from './surgery.ts';
 
 export function promotePersonal(surgery: Surgery): void {
@@ -19,15 +19,17 @@ export function promotePersonal(surgery: Surgery): void {
   );
   const names = unserved.flatMap((agent) =>
     agent.tool.reads.flatMap((read) =>
-      isRuleRead(read) || !read.at.includes('user') ? [] : read.names.map((name) => personalSlot(view, agent, name)),
+      isRuleRead(read) || !read.at.includes('user')
+        ? []
+        : read.names.map((name) => personalSlot(view, agent.tool, name)),
     ),
   );
-  const [path] = snapshot.catalogue.slice(0, 1).map((tool) => personalSlot(view, { tool }, `~/${PERSONAL_SOURCE}`));
+  const path = pastLinkedFolders(view, child(root, PERSONAL_SOURCE));
   const files = personalFiles(new Judge(view, unserved, [])).filter(
     ({ file, opaque }) => !opaque && !file.bytes && file.text.trim() !== '',
   );
   const source = (): Doc | undefined => view.open(root, PERSONAL_SOURCE, '/');
-  if (!path || plan.problems.some(({ code }) => code === 'unreadable')) return;
+  if (plan.problems.some(({ code }) => code === 'unreadable')) return;
 
   // A dotfiles manager's link is never replaced: the source joins it.
   const managed = files.find(({ link }) => link);

@@ -4,7 +4,7 @@ import { isOurs, markOf } from '../../model/marks.ts';
 import type { Doc } from '../../model/view.ts';
 import { ABSENT } from '../../model/world.ts';
 import { bodyOf, splitFrontMatter } from '../../text/markdown.ts';
-import { child, inside } from '../../text/paths.ts';
+import { absoluteIn, child, inside } from '../../text/paths.ts';
 import { textNow } from '../edits.ts';
 import { type Fault, Judge } from '../faults.ts';
 import { baseOf } from '../flowback.ts';
@@ -31,15 +31,11 @@ function isTheirs({ plan }: Surgery, source: Source, doc: Doc): boolean {
 }
 
 /** Keeps both sides of an edited copy that could not be merged. */
-export function settleCopies(surgery: Surgery): void {
+export function settleCopies(surgery: Surgery, fence?: string): void {
   const { snapshot, plan, put } = surgery;
   const { view } = plan;
-  const fence = snapshot.folders.length > 0 ? view.world.root : '/';
   for (const { code, path: name = '' } of plan.problems) {
-    const copy =
-      code === 'conflict'
-        ? view.openPath(name.startsWith('/') ? name : child(view.world.root, name), fence)
-        : undefined;
+    const copy = code === 'conflict' ? view.openPath(absoluteIn(view.world.root, name), fence) : undefined;
     const mark = copy && markOf(copy.file);
     if (!copy || !mark) continue;
     const origin = view.openPath(originOf(copy) ?? copy.path, fence);

@@ -1,0 +1,59 @@
+// Files of the user's that are broken, whatever we plan.
+import type { View } from '../model/view.ts';
+import { groupBy, unique } from '../text/collections.ts';
+import { child, inside, nameOf, parentOf } from '../text/paths.ts';
+import { shellWord } from '../text/words.ts';
+import { vocabularyOf } from '../tools/vocabulary.ts';
+import type { Judge } from './faults.ts';
+import { note, type Problem, problem } from './outcome.ts';
+import { directEntry } from './owned.ts';
+import type { Snapshot } from './snapshot.ts';
+import { sourceNamesIn } from './sources.ts';
+
+export function brokenSettings(judge: Judge): Problem[] {
+  const { root } = judge.view.world;
+  const broken = judge.agents.flatMap((agent) =>
+    judge.loadsOn(agent, { start: root }).flatMap((result) => result.broken),
+  );
+  return [...groupBy(broken, ({ path }) => path).values()].map(([{ path, cause }]) => {
+    const name = inside(root, path);
+    return problem(
+      'tool-settings',
+      `${name} cannot be read (${cause}), so the tool's defaults are assumed.`,
+      'Mend the file.',
+      { path: name },
+    );
+  });
+}
+
+function danglingCause(view: View, path: string, target: string): string {
+  if (target !== target.trim()) return 'its target holds a stray newline or space';
+  const respelt = view.otherSpelling(parentOf(path), nameOf(target));
+  return respelt && !target.includes('/')
+    ? `the file is spelt ${respelt}, not ${target}`
+    : `${target.slice(0, 80)} does not exist`;
+}
+
+/** Links of the user's that lead nowhere, and links that git checked out as text. */
+export function brokenLinks(snapshot: Snapshot, view: View): Problem[] {
+  const { root } = view.world;
+  const { slots } = vocabularyOf(snapshot.catalogue);
+  return snapshot.folders.flatMap((folder) => {
+    const present = view.list(folder);
+    const names = unique([...sourceNamesIn(view, folder), ...slots]).filter(
+      (name) => name.includes('/') || present.includes(name),
+    );
+    return names.flatMap((name) => {
+      const path = child(folder, name);
+      const entry = directEntry(view, path);
+      const about = { path: inside(root, path) };
+      if (entry.kind === 'file' && snapshot.git.tracked(path) === 'link') {
+        const remedy = `Do not edit it. To get the link: git config core.symlinks true && git checkout -- ${shellWord(about.path)}`;
+        return [note('link-as-text', `${about.path} is a link that git checked out as a text file.`, remedy, about)];
+      }
+      if (entry.kind !== 'link' || view.resolve(path).entry.kind !== 'absent') return [];
+      const message = `${about.path} is a dangling link: ${danglingCause(view, path, entry.target)}.`;
+      return [problem('dangling-link', message, 'Point it at the real file, or replace it with one.', about)];
+    });
+  });
+}
