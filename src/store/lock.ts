@@ -13,7 +13,7 @@ const POLL_MS = 5;
 /** No pass takes this long, so the pid in an older lock has been given to another process. */
 const LONGEST_HOLD_MS = 10 * 60_000;
 
-function isRunning(pid: number): boolean {
+export function isRunning(pid: number): boolean {
   try {
     return pid > 0 && process.kill(pid, 0);
   } catch {

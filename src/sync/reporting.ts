@@ -46,18 +46,20 @@ function unreadableFolders({ project: { root, kind }, index }: Observation): Pro
   const [first] = entries;
   if (!first) return [];
   const names = entries.map(([folder]) => inside(root, root + folder));
+  const found = unreadable(listed(names), first[1]);
   // In a workspace it may be a whole repository; in a repository it is most often a container's volume.
-  const report = kind === 'workspace' ? problem : note;
-  return [
-    report('unreadable', `${listed(names)} cannot be read: ${first[1]}.`, readingRemedy(first[1]), { path: names[0] }),
-  ];
+  return [{ ...found, path: names[0], severity: kind === 'workspace' ? 'problem' : 'note' }];
 }
 
-function readingRemedy(cause: string): string {
-  const deniedByMacOs = process.platform === 'darwin' && cause === 'operation not permitted';
-  return deniedByMacOs
-    ? 'macOS denies this folder: give Node Full Disk Access in System Settings, or move the folder.'
-    : 'Make it readable, or add it to the "exclude" setting.';
+function unreadable(subject: string, cause: string): Problem {
+  const message = `${subject} cannot be read: ${cause}.`;
+  return process.platform === 'darwin' && cause === 'operation not permitted'
+    ? problem(
+        'denied',
+        message,
+        'macOS denies this folder: give Node Full Disk Access in System Settings, or move the folder.',
+      )
+    : problem('unreadable', message, 'Make it readable, or add it to the "exclude" setting.');
 }
 
 export function reportOn(
@@ -107,11 +109,13 @@ function failureOf(root: string, error: unknown): Problem {
     return problem('settings', error.message, 'Mend it; until then the repository is left as it is.');
   if (error instanceof Refusal) return problem('write-failed', error.message, 'Try again.');
   if (syscall && !/scandir|stat|realpath/.test(syscall)) return writeFailure(inside(root, path ?? 'A file'), error);
-  return problem('unreadable', `It cannot be read: ${causeOf(error)}.`, readingRemedy(causeOf(error)));
+  return unreadable('It', causeOf(error));
 }
 
 export function failureReport(project: Project, error: unknown): Report {
   const failure = failureOf(project.root, error);
-  const report = blankReport(project, failure.code === 'unreadable' ? 'unreadable' : 'attention', [failure]);
+  const report = blankReport(project, ['unreadable', 'denied'].includes(failure.code) ? 'unreadable' : 'attention', [
+    failure,
+  ]);
   return { ...report, watch: { files: [], folders: project.kind === 'personal' ? [] : [project.root] } };
 }

@@ -234,3 +234,24 @@ test('after sleep it makes one catch-up pass, which also takes up a newly instal
   await eventually(() => expect(repo.has('GEMINI.md')).toBe(true));
   expect(daemon.output).not.toMatch(/missed|Error/i);
 });
+
+test('a folder that macOS denies to the daemon shows in status, though the command can read it', async () => {
+  const box = sandbox();
+  const repo = box.repo({ 'AGENTS.md': RULES });
+  repo.sync();
+  box.base.write({
+    'denied.cjs': `const fs = require('fs'), real = fs.readdirSync;
+      Object.defineProperty(process, 'platform', { value: 'darwin' });
+      fs.readdirSync = (path, ...rest) => {
+        if (path.endsWith('/code')) throw Object.assign(new Error('EPERM: operation not permitted, scandir'), { code: 'EPERM', syscall: 'scandir' });
+        return real(path, ...rest);
+      };`,
+  });
+  box.env.NODE_OPTIONS = `--require ${box.base.path('denied.cjs')}`;
+  await box.daemon(box.workspace.root);
+  delete box.env.NODE_OPTIONS;
+  expect(box.home.json('status').repos).toMatchObject([
+    { problems: [{ code: 'denied', remedy: expect.stringContaining('Full Disk Access') }] },
+  ]);
+  expect(repo.has('GEMINI.md')).toBe(true);
+});
