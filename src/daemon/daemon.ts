@@ -24,6 +24,7 @@ export interface DaemonOptions {
 const TICK_SECONDS = 20;
 /** Each tick sweeps one share of the projects, so each is swept every 100 seconds. */
 const TICKS_PER_ROUND = 5;
+const TICKS_PER_WATCH_RETRY = 30;
 const RECENT_SWEEP_MS = 1000;
 const FIRST_RECENT_SWEEP_MS = 50;
 
@@ -38,6 +39,7 @@ export class Daemon {
   private settings: Settings | undefined;
   private settingsError: string | undefined;
   private ready = false;
+  private stopped = false;
   private ticks = 0;
   private lastTick = Date.now();
 
@@ -61,17 +63,19 @@ export class Daemon {
     });
     settingsWatcher.on('all', () => this.guarded(() => this.reload('settings'))).on('error', () => {});
     this.cleanups.push(() => settingsWatcher.close());
-    this.every(`*/${TICK_SECONDS} * * * * *`, TICK_SECONDS * 1000, () => this.tick());
-    this.every('17 * * * *', 3_600_000, () => this.settings && pruneState(places, this.settings.historyDays));
 
     this.cover();
     await this.keeper.sweep('start');
     await this.keeper.watchesLive();
+    if (this.stopped) return;
     this.ready = true;
     this.sweepRecentSoon();
+    this.every(`*/${TICK_SECONDS} * * * * *`, TICK_SECONDS * 1000, () => this.tick());
+    this.every('17 * * * *', 3_600_000, () => this.settings && pruneState(places, this.settings.historyDays));
   }
 
   async stop(): Promise<void> {
+    this.stopped = true;
     clearTimeout(this.recentTimer);
     this.listener?.close();
     await Promise.all([this.keeper.stop(), ...this.cleanups.map((cleanup) => cleanup())]);
@@ -155,7 +159,7 @@ export class Daemon {
       this.listener?.close();
       this.listener = await listen(keeper.session.places, (request) => this.answer(request));
     }
-    if (keeper.watchError && this.ticks % (TICKS_PER_ROUND * 6) === TICKS_PER_ROUND) {
+    if (keeper.watchError && this.ticks % TICKS_PER_WATCH_RETRY === TICKS_PER_WATCH_RETRY - 1) {
       keeper.retryWatches();
       await keeper.sweep('sweep');
     }
@@ -165,7 +169,7 @@ export class Daemon {
 
   /** The timer runs only while some project is in use. */
   private sweepRecentSoon(delay: number = FIRST_RECENT_SWEEP_MS): void {
-    if (this.recentTimer || !this.ready) return;
+    if (this.recentTimer || !this.ready || this.stopped) return;
     this.recentTimer = setTimeout(() => {
       this.guarded(() => {
         this.recentTimer = undefined;

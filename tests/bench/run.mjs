@@ -42,6 +42,8 @@ const repositoriesIn = (fleet) =>
   fs
     .readdirSync(fleet)
     .flatMap((team) => fs.readdirSync(path.join(fleet, team)).map((name) => path.join(fleet, team, name)));
+const bySize = (repositories) =>
+  repositories.toSorted((a, b) => fs.statSync(`${a}/.git/index`).size - fs.statSync(`${b}/.git/index`).size);
 const ms = (value) => `${value.toFixed(0)} ms`;
 
 function fleetOn(machine, name = 'code') {
@@ -111,7 +113,9 @@ async function newSourceRow(label, repository) {
   const files = execFileSync('git', ['ls-files'], { cwd: repository, encoding: 'utf8', maxBuffer: 2 ** 28 }).split(
     '\n',
   );
-  const folder = path.join(repository, path.dirname(files.reduce((a, b) => (b.length > a.length ? b : a))));
+  const folders = files.map((file) => path.join(repository, path.dirname(file))).sort((a, b) => b.length - a.length);
+  const [folder] = folders;
+  if (fs.existsSync(path.join(folder, 'GEMINI.md'))) throw new Error(`${folder} is bridged already`);
   fs.writeFileSync(path.join(folder, 'AGENTS.md'), 'New.\n');
   row(label, ms(await until(() => fs.existsSync(path.join(folder, 'GEMINI.md')), 20)));
 }
@@ -120,10 +124,8 @@ const SUITES = {
   async sync(machine) {
     const fleet = fleetOn(machine);
     syncRows(machine, fleet, options.peer && peerLoop(machine));
-    const bySize = repositoriesIn(fleet).sort(
-      (a, b) => fs.statSync(`${a}/.git/index`).size - fs.statSync(`${b}/.git/index`).size,
-    );
-    const cwd = bySize[bySize.length >> 1];
+    const repositories = bySize(repositoriesIn(fleet));
+    const cwd = repositories[repositories.length >> 1];
     for (const args of [
       ['sync', '.'],
       ['explain'],
@@ -137,7 +139,7 @@ const SUITES = {
     ]) {
       machine.againstNode(`${args.join(' ')}, median repository`, ['agentsync', ...args], { cwd });
     }
-    machine.againstNode('explain, largest repository', ['agentsync', 'explain'], { cwd: bySize.at(-1) });
+    machine.againstNode('explain, largest repository', ['agentsync', 'explain'], { cwd: repositories.at(-1) });
 
     machine.time(['agentsync', 'hook', 'install']);
     const input = JSON.stringify({
@@ -162,19 +164,19 @@ const SUITES = {
 
   async daemon(machine) {
     const fleet = fleetOn(machine);
-    const repositories = repositoriesIn(fleet);
-    for (const repository of repositories) fs.utimesSync(`${repository}/.git/index`, 1, 1);
+    const repositories = bySize(repositoriesIn(fleet)).slice(100);
+    for (const repository of repositoriesIn(fleet)) fs.utimesSync(`${repository}/.git/index`, 1, 1);
     machine.configure({ strategies: { gemini: 'copy' } });
     machine.time(['agentsync', 'sync']);
     const daemon = await daemonRows(machine);
-    if (options.parcel) {
-      const script =
-        'require(process.argv[1]).subscribe(process.argv[2], () => {}, { backend: "inotify" }).then(() => console.log("ready"))';
+    for (const ignore of options.parcel ? [['**/.git/**', '**/node_modules/**'], []] : []) {
+      const script = `require(process.argv[1]).subscribe(process.argv[2], () => {}, ${JSON.stringify({ backend: 'inotify', ignore })}).then(() => console.log('ready'))`;
       const parcel = await machine.start(['-e', script, path.resolve(options.parcel), fleet], /ready/);
+      const size = `${parcel.mebibytes().toFixed(0)} MiB, ${parcel.watches()} watches`;
       row(
-        '@parcel/watcher to ready',
+        `@parcel/watcher to ready, ${ignore.length} ignore patterns`,
         ms(parcel.readyMs),
-        `ours is ${(daemon.readyMs / parcel.readyMs).toFixed(2)} x; it has ${parcel.mebibytes().toFixed(0)} MiB, ${parcel.watches()} watches`,
+        `ours is ${(daemon.readyMs / parcel.readyMs).toFixed(2)} x; it has ${size}`,
       );
       await parcel.stop();
     }

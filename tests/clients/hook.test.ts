@@ -103,7 +103,7 @@ describe.for(CLAUDES)('%s', (client) => {
     expect(turns.filter(isChild).map(counts)).toEqual([[1, 0]]);
   });
 
-  test('gets a root file once that is written after the start', async () => {
+  test('quick: gets a root file once that is written after the start', async () => {
     const repo = repoWith({});
     repo.remove('AGENTS.md');
     const steps = [read(repo), read(repo, 'pkg/b.txt')];

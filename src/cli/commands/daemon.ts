@@ -1,5 +1,5 @@
-import { setFlagsFromString } from 'node:v8';
 import { Daemon } from '../../daemon/daemon.ts';
+import { favourSmallHeap } from '../../daemon/memory.ts';
 import { realFolder, rootOf } from '../../repo/project.ts';
 import { watchInstall } from '../../service/install-watch.ts';
 import { clearStarts } from '../../service/starts.ts';
@@ -32,8 +32,7 @@ function toldToEnd(managed: boolean): Promise<void> {
 }
 
 export async function daemon(folders: string[]): Promise<number> {
-  // The young generation would otherwise grow to 32 MiB and stay there.
-  setFlagsFromString('--semi-space-growth-factor=1');
+  favourSmallHeap();
   outliveClosedPipe();
   const places = currentPlaces();
   const managed = process.env.AGENTSYNC_SERVICE !== undefined;
