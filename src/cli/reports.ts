@@ -2,7 +2,7 @@
 import type { Problem } from '../plan/outcome.ts';
 import {
   type ChangeSummary,
-  hasFailed,
+  exitCodeFor,
   isWorthShowing,
   needsAttention,
   type Report,
@@ -65,7 +65,7 @@ export interface ReportingOptions {
 /** Prints what a command changed, and returns its exit code. */
 export function printPasses(session: Session, passes: Iterable<Report>, { json, dryRun }: ReportingOptions): number {
   const reports = [...passes].filter(isWorthShowing);
-  const exitCode = reports.some(hasFailed) ? 1 : 0;
+  const exitCode = exitCodeFor(reports);
   if (json) {
     const repos = reports.map((report) => ({ ...statusOf(report), changes: report.changes }));
     printJson({

@@ -33,8 +33,9 @@ export const DEFAULTS: Settings = {
 };
 
 export function parseJson(file: string, text: string): unknown {
+  if (text.trim() === '') throw new Refusal(`${file} is empty. Put {} in it for the defaults, or delete it.`);
   try {
-    return text.trim() === '' ? {} : JSON.parse(withoutBom(text));
+    return JSON.parse(withoutBom(text));
   } catch (strict) {
     throw new Refusal(
       `${file} is not valid JSON: ${locatedCause(file, text) ?? `${causeOf(strict)}. Comments and trailing commas are not allowed`}.`,

@@ -48,8 +48,10 @@ export function summaryOf(
   return { id, action, path: inside(root, path), tool, strategy, reason, committed };
 }
 
-export function hasFailed({ problems }: Report): boolean {
-  return problems.some(({ code }) => code === 'write-failed');
+/** 2 for a broken `.agentsync.json`, 1 for a write that failed. Other problems are the user's to mend, and no failure. */
+export function exitCodeFor(reports: readonly Report[]): number {
+  const has = (code: string): boolean => reports.some(({ problems }) => problems.some((each) => each.code === code));
+  return has('settings') ? 2 : has('write-failed') ? 1 : 0;
 }
 
 export function needsAttention({ problems }: Pick<Report, 'problems'>): boolean {

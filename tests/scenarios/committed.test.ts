@@ -85,14 +85,13 @@ test('a repository can opt out, whole or by folder', () => {
 test.each([
   ['{"comit": true}', 'Did you mean "commit"?'],
   ['{"commit": "yes"}', '"commit": expected boolean'],
+  ['', 'is empty'],
   ['{"commit": true}', 'needs a "tools" list'],
   ['{"commit": true, "tools": ["gemni"]}', 'Did you mean "gemini"?'],
   ['{\n"commit": true\n"tools": []}', 'line 3'],
 ])('a broken .agentsync.json, %j, is named and nothing is written', (text, words) => {
   const repo = sandbox().repo({ 'AGENTS.md': RULES, '.agentsync.json': text });
-  expect(repo.sync()).toMatchObject({
-    changes: [],
-    problems: [{ code: 'settings', message: expect.stringContaining(words) }],
-  });
-  expect(repo.run('check').status).toBe(1);
+  for (const command of ['sync', 'check'])
+    expect(repo.run(command, '.')).toMatchObject({ status: 2, stdout: expect.stringContaining(words) });
+  expect(repo.hidden()).toEqual([]);
 });

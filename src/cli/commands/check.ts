@@ -1,5 +1,5 @@
 import { passOver, territoryOf } from '../../sync/fleet.ts';
-import { isWorthShowing, needsAttention, statusOf } from '../../sync/report.ts';
+import { exitCodeFor, isWorthShowing, needsAttention, statusOf } from '../../sync/report.ts';
 import { openSession } from '../../sync/session.ts';
 import { count } from '../../text/words.ts';
 import { print, printJson } from '../output.ts';
@@ -20,5 +20,5 @@ export function check(folders: string[], { json }: { json?: boolean }): number {
       print(titleOf(session.places.home, report), ...report.problems.flatMap(problemLines), '');
     print(`${repositories(reports)}: ${findings.length === 0 ? 'no problems' : count(findings.length, 'problem')}.`);
   }
-  return findings.length > 0 ? 1 : 0;
+  return exitCodeFor(reports) || (findings.length > 0 ? 1 : 0);
 }

@@ -2,7 +2,7 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import { editsUsersFile } from '../../plan/outcome.ts';
 import { passOver } from '../../sync/fleet.ts';
-import { hasFailed, isWorthShowing, needsAttention, type Report } from '../../sync/report.ts';
+import { exitCodeFor, isWorthShowing, needsAttention, type Report } from '../../sync/report.ts';
 import type { Session } from '../../sync/session.ts';
 import { count } from '../../text/words.ts';
 import { paint } from '../output.ts';
@@ -68,7 +68,7 @@ export async function syncAll(
   if (changesIn(reports) > 0) say(`${count(changesIn(reports), 'change')} made. \`agentsync log\` lists them.`);
   const troubled = reports.filter(needsAttention);
   const failures = troubled
-    .filter(hasFailed)
+    .filter((report) => exitCodeFor([report]) === 1)
     .slice(0, MAX_REPOSITORIES)
     .flatMap((report) => [`  ${titleOf(session.places.home, report)}`, ...report.problems.flatMap(problemLines)]);
   if (troubled.length > 0)
