@@ -12,7 +12,8 @@ const NEAR_COPY_SHARE = 0.5;
 
 export const linesOf: (file: FileEntry) => ReadonlySet<string> = memoised((file) => {
   const lines = bodyOf(markOf(file)?.text ?? file.text).split('\n');
-  return new Set(lines.map((line) => line.trim()).filter(Boolean));
+  // A copy puts imports and stray @words in backticks.
+  return new Set(lines.map((line) => line.replace(/[@`]/g, '').trim()).filter(Boolean));
 });
 
 const sharesOf: (file: FileEntry) => WeakMap<FileEntry, number> = memoised(() => new WeakMap());

@@ -15,7 +15,7 @@ interface Case {
   view: View;
   source: Source;
   fault: Fault;
-  /** Of the file at fault, relative to the root. */
+  /** Of the files at fault, relative to the root. */
   path: string;
   when: string;
 }
@@ -94,14 +94,16 @@ function truncated({ fault: { load, via }, path, when }: Case): Problem {
 function unexpanded({ view, source, fault, path, when }: Case): Problem {
   const importer = inside(view.world.root, source.doc.path);
   const cause =
-    fault.skipped?.why === 'outside-start' ? 'it lies outside the start folder' : 'the import is not expanded';
+    fault.skipped?.why === 'outside-start'
+      ? 'imports from outside the start folder are dropped'
+      : 'imports are not expanded';
   const { id, bridges } = fault.agent.tool;
   const inline = bridges.some(({ strategy }) => strategy === 'copy')
     ? `, or have it inlined in a copy: agentsync config set strategies.${id} copy`
     : '.';
   return problem(
     'unexpanded-import',
-    `will not load ${path}${when}, though ${importer} imports it: ${cause}.`,
+    `will not load ${path}${when}, imported by ${importer}: ${cause}.`,
     `Move that text into ${importer}${inline}`,
   );
 }
@@ -124,21 +126,15 @@ const FINDINGS: Partial<Record<Fault['kind'], (it: Case) => Problem>> = {
 export function diagnoseSource(snapshot: Snapshot, judge: Judge, source: Source): Problem[] {
   const { view } = judge;
   const { root } = view.world;
-  const distinct = groupBy(
-    judge.faultsOf(source),
-    ({ agent, kind, subject }) => `${agent.tool.id} ${kind} ${subject.real}`,
-  );
-  const findings = [...distinct.values()].flatMap(([fault]) => {
-    const path = inside(root, fault.subject.path);
-    const finding = FINDINGS[fault.kind]?.({
-      snapshot,
-      view,
-      source,
-      fault,
-      path,
-      when: occasionOf(root, source.folder, fault),
-    });
-    return finding ? [{ finding: { ...finding, path }, tool: fault.agent.tool }] : [];
+  // One finding for all the imports that a tool does not expand; otherwise one for each file.
+  const keyOf = ({ agent, kind, subject }: Fault): string =>
+    `${agent.tool.id} ${kind} ${kind === 'import-missing' ? '' : subject.real}`;
+  const findings = [...groupBy(judge.faultsOf(source), keyOf).values()].flatMap((faults) => {
+    const [fault] = faults;
+    const paths = unique(faults.map(({ subject }) => inside(root, subject.path)));
+    const when = occasionOf(root, source.folder, fault);
+    const finding = FINDINGS[fault.kind]?.({ snapshot, view, source, fault, path: listed(paths, 3), when });
+    return finding ? [{ finding: { ...finding, path: paths[0] }, tool: fault.agent.tool }] : [];
   });
   return [...groupBy(findings, ({ finding }) => finding.message).values()].map((group) => {
     const [{ finding }] = group;

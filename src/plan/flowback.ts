@@ -75,10 +75,15 @@ export function flowBack(
       : base === undefined
         ? 'the text it started from is unknown'
         : `the edit clashes with ${originName}`;
-    const remedy = `${fixCommand(root)} keeps both sides. Or move the edit yourself and delete ${name}.`;
+    const remedy = fixCommand(root);
     flow.conflicts.set(
       path,
-      problem('conflict', `The copy ${name} was edited, and ${cause}. Neither was changed.`, remedy, { path: name }),
+      problem(
+        'conflict',
+        `The copy ${name} was edited, and ${cause}. Neither was changed; \`fix\` keeps both sides.`,
+        remedy,
+        { path: name },
+      ),
     );
   }
   return flow;

@@ -97,11 +97,11 @@ export function planRepository(snapshot: Snapshot): Plan {
   const { root } = view.world;
   const generator = generatorOf(view);
   if (generator) {
-    const message = `${generator.name} generates this repository's instruction files, so agentsync leaves it alone.`;
+    const message = `${generator.name} generates this repository's instruction files, so agentsync leaves it alone. \`fix\` can move it off ${generator.name}.`;
     const withdrawal = planWithdrawal(snapshot, `${generator.name} generates this repository`);
     return {
       ...withdrawal,
-      problems: [...withdrawal.problems, note('generated', message, `${fixCommand(root)} moves it to AGENTS.md.`)],
+      problems: [...withdrawal.problems, note('generated', message, fixCommand(root))],
     };
   }
 

@@ -1,5 +1,5 @@
 // A twin is a person's own file with the same text as the source. An uncommitted edit of either goes to the other.
-import { resembles } from '../model/likeness.ts';
+import { linesOf, resembles } from '../model/likeness.ts';
 import { markOf } from '../model/marks.ts';
 import type { Doc, View } from '../model/view.ts';
 import { merge } from '../text/merge.ts';
@@ -23,6 +23,11 @@ export function siblingsOf(snapshot: Snapshot, view: View, { folder, doc }: Sour
     .flatMap((name) => view.open(folder, name) ?? [])
     .filter((other) => !other.link && !other.opaque && !other.file.bytes && other.real !== doc.real)
     .filter((other) => !markOf(other.file) && !isPlaceholder(snapshot, other));
+}
+
+/** A file of a line or two can share most of itself with the source by chance. */
+function isNearCopy({ file }: Doc, source: Doc): boolean {
+  return resembles(file, source.file) && linesOf(file).size >= Math.min(3, linesOf(source.file).size);
 }
 
 /** What both last said, unless their difference came from git rather than from an edit. */
@@ -80,7 +85,7 @@ export function mirrorTwins(snapshot: Snapshot, view: View, sources: readonly So
     for (const sibling of siblings) {
       if (textNow(view, sibling) === textNow(view, source.doc)) continue;
       const [name, sourceName] = [inside(root, sibling.path), inside(root, source.doc.path)];
-      const remedy = `${fixCommand(root)} merges them into one.`;
+      const remedy = fixCommand(root);
       if (clashing?.has(sibling)) {
         result.problems.push(
           problem(
@@ -90,7 +95,7 @@ export function mirrorTwins(snapshot: Snapshot, view: View, sources: readonly So
             { path: name },
           ),
         );
-      } else if (sibling.real in snapshot.twins || resembles(sibling.file, source.doc.file)) {
+      } else if (sibling.real in snapshot.twins || isNearCopy(sibling, source.doc)) {
         result.problems.push(
           problem(
             'drifted',

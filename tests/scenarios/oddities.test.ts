@@ -198,3 +198,12 @@ test("a tool's own settings file is never overwritten, and a broken one is named
   const repo = synced({ 'AGENTS.md': RULES, 'GEMINI.md': 'Mine.\n', '.gemini/settings.json': '{"theme": ' }, 'gemini');
   expect(repo.codes()).toEqual(['missing', 'tool-settings']);
 });
+
+test('imports that a tool does not expand are one problem, and an inlined chain of them counts as loaded', () => {
+  const repo = synced(
+    { 'AGENTS.md': 'Main.\n@a.md\n', 'a.md': 'See @b.md too.\n', 'b.md': RULES, 'src/a.ts': '' },
+    'claude@2.1.271,codex',
+  );
+  expect(repo.problems()).toMatchObject([{ tools: ['codex'], message: expect.stringContaining('a.md and b.md') }]);
+  expect(repo.timesLoaded('claude', CANARY, 'src')).toBe(1);
+});
