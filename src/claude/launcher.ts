@@ -2,19 +2,7 @@
 import { template } from '../service/job.ts';
 import { shellWord } from '../text/words.ts';
 
-/** Taken from the service's launcher, so that both look for Node in the same places. */
-const SHARED_FUNCTIONS = ['any_node', 'take_node', 'take_entry', 'take_entry_beside'];
-
 export const SIGNATURE = 'Written by `agentsync hook install`';
-
-function sharedFunctions(): string {
-  const script = template('launcher.sh');
-  return SHARED_FUNCTIONS.map((name) => {
-    const definition = new RegExp(`^${name}\\(\\) \\{$[\\s\\S]*?^\\}$`, 'm').exec(script)?.[0];
-    if (!definition) throw new Error(`service/launcher.sh does not define ${name}`);
-    return definition;
-  }).join('\n\n');
-}
 
 /** `entry` is the command's file. The hook's lies beside it. */
 export function launcherFor(node: string, entry: string): string {
@@ -23,8 +11,7 @@ export function launcherFor(node: string, entry: string): string {
 recorded_node=${shellWord(node)}
 recorded_entry=${shellWord(entry)}
 
-${sharedFunctions()}
-
+${template('find-node.sh')}
 # A repository's own Node options and version file are not for us.
 unset NODE_OPTIONS NODE_EXTRA_CA_CERTS
 cd / || exit

@@ -18,6 +18,10 @@ export function template(name: string): string {
   return readFileSync(join(PACKAGE_ROOT, 'service', name), 'utf8');
 }
 
+export function launcherScript(): string {
+  return template('launcher.sh').replace('{{find-node.sh}}', () => template('find-node.sh'));
+}
+
 /** Not in the state folder, which a person may delete at any time. */
 export function launcherFile({ home }: Places): string {
   return join(home, '.local/share/agentsync/agentsync-launcher');

@@ -7,7 +7,7 @@ import type { Places } from '../store/places.ts';
 import { writeStateFile } from '../store/state-files.ts';
 import { removeEmptyFolders } from '../sync/writer.ts';
 import { Refusal } from '../text/errors.ts';
-import { jobFor, launcherFile, template } from './job.ts';
+import { jobFor, launcherFile, launcherScript } from './job.ts';
 import type { Manager } from './manager.ts';
 import { findProgram, pollUntil, run } from './programs.ts';
 import { clearLogs, clearStarts, lastComplaint, logFile, readStarts } from './starts.ts';
@@ -78,7 +78,7 @@ export async function installService(places: Places, manager: Manager): Promise<
   requireManager(manager);
   requireGit();
   await refuseRival(places);
-  put(launcherFile(places), template('launcher.sh'), 0o755);
+  put(launcherFile(places), launcherScript(), 0o755);
   put(manager.file, manager.define(jobFor(places)), 0o644);
   await halt(places, manager);
   return launch(places, manager);

@@ -3,23 +3,23 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { engines } from '../../package.json';
-import { eventually, PROJECT, sandbox } from '../support/sandbox.ts';
+import { launcherScript } from '../../src/service/job.ts';
+import { eventually, sandbox } from '../support/sandbox.ts';
 import { AWKWARD } from './support/machines.ts';
 
-const LAUNCHER = path.join(PROJECT, 'service/launcher.sh');
 const PACKAGE = 'lib/node_modules/agentsync/dist/agentsync.cjs';
 
 /** Each Node here only says its version, or how it was called. */
 function machine(nodes) {
   const box = sandbox();
   box.bin.remove('node');
-  box.home.write({ 'entry.cjs': '' });
+  box.home.write({ 'entry.cjs': '', launcher: launcherScript() });
   for (const [file, version] of Object.entries(nodes)) {
     box.home.write({ [file]: `#!/bin/sh\n[ "$1" = --version ] && echo v${version} || printf '%s\\n' "$0" "$@"\n` });
     fs.chmodSync(box.home.path(file), 0o755);
   }
   const env = { ...box.env, XDG_STATE_HOME: path.dirname(box.state) };
-  const args = (node, entry) => [LAUNCHER, box.home.path(node), box.home.path(entry), 'daemon'];
+  const args = (node, entry) => [box.home.path('launcher'), box.home.path(node), box.home.path(entry), 'daemon'];
   const launch = (node, entry = 'entry.cjs') => {
     const { status, stdout } = spawnSync('/bin/sh', args(node, entry), { env, encoding: 'utf8' });
     return { status, ran: stdout.replaceAll(`${box.home.root}/`, '').split('\n').filter(Boolean) };

@@ -6,7 +6,7 @@ function declareLifecycle(program: Command): void {
     'service install',
     'service print --for launchd',
   ]);
-  const actions = (): Promise<typeof import('./commands/service.ts')> => import('./commands/service.ts');
+  const actions = (): Promise<typeof import('../commands/service.ts')> => import('../commands/service.ts');
   command(service, 'install', 'start the daemon now and at each login').action(lazily(actions, 'install'));
   command(service, 'uninstall', 'stop the service and remove it').action(lazily(actions, 'uninstall'));
   command(service, 'start', 'start it, unless it is running').action(lazily(actions, 'start'));
@@ -18,7 +18,7 @@ function declareLifecycle(program: Command): void {
 }
 
 function declareCompletion(program: Command): void {
-  const actions = (): Promise<typeof import('./commands/completion.ts')> => import('./commands/completion.ts');
+  const actions = (): Promise<typeof import('../commands/completion.ts')> => import('../commands/completion.ts');
   command(program, 'completion', 'print the script that gives a shell tab completion', [
     'completion bash > ~/.local/share/bash-completion/completions/agentsync',
     'completion zsh >> ~/.zshrc',
@@ -36,7 +36,7 @@ export function declareService(program: Command): void {
   ])
     .option('-y, --yes', "ask nothing, and leave the tools' own settings alone")
     .option('--no-service', 'do not install the service')
-    .action(lazily(() => import('./commands/setup.ts'), 'setup'));
+    .action(lazily(() => import('../commands/setup.ts'), 'setup'));
   declareLifecycle(program);
   declareCompletion(program);
 }

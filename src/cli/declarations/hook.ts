@@ -8,7 +8,7 @@ export function declareHook(program: Command): void {
     'the Claude Code plugin, which loads AGENTS.md with no file in the repository',
     ['hook install', 'hook run < event.json'],
   );
-  const commands = (): Promise<typeof import('./commands/hook.ts')> => import('./commands/hook.ts');
+  const commands = (): Promise<typeof import('../commands/hook.ts')> => import('../commands/hook.ts');
   reporting(hook, 'install', 'install the plugin, or mend it').action(lazily(commands, 'install'));
   reporting(hook, 'uninstall', 'remove the plugin').action(lazily(commands, 'uninstall'));
   command(hook, 'run', 'answer one Claude Code event from standard input, as the plugin does')
