@@ -26,7 +26,7 @@ export interface HookChange {
 
 export type HookState = 'installed' | 'absent' | 'broken';
 
-export function hookFolder({ places, machine }: HookSite): string {
+function hookFolder({ places, machine }: HookSite): string {
   return child(homeOf(claude, places.home, machine.env), `skills/${PLUGIN_NAME}`);
 }
 

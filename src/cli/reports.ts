@@ -1,4 +1,5 @@
 // How passes and their problems look in a terminal.
+import { homedir } from 'node:os';
 import type { Problem } from '../plan/outcome.ts';
 import {
   type ChangeSummary,
@@ -32,7 +33,7 @@ export function problemLines({ severity, message, remedy }: Problem): string[] {
   const sign = severity === 'problem' ? paint('red', '  ✗ ') : paint('dim', '  · ');
   // A command stays on one line, to be pasted.
   const advice = /^(agentsync|git|systemctl) /.test(remedy)
-    ? [`    ${paint('cyan', `→ ${remedy}`)}`]
+    ? [`    ${paint('cyan', `→ ${remedy.replace(` ${homedir()}/`, ' ~/')}`)}`]
     : paragraph(`→ ${remedy}`, 4, 'cyan');
   return [...paragraph(message, 4, undefined, sign), ...advice];
 }

@@ -112,7 +112,7 @@ export class Keeper {
     project.status = isWorthShowing(report) && !vanished ? statusOf(report) : undefined;
     if (!previous && report.watch.gitDir) project.usedAt = Math.max(project.usedAt, lastUseOf(report.watch.gitDir));
 
-    const recheck = (): void => this.scheduler.hint(key, { trigger: hint.trigger, sameFolders: true });
+    const recheck = (): void => this.scheduler.hint(key, { trigger: 'watch', sameFolders: report.kind === 'git' });
     if (project.watcher.follow(report, vocabularyOf(this.session.catalogue).telltales))
       void project.watcher.ready.then(recheck);
     if (report.nested.join('\0') !== project.nested.join('\0')) {

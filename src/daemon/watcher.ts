@@ -31,8 +31,8 @@ export class SpineWatcher {
   /** Returns whether the watches changed, in which case an event may have gone unseen. */
   follow({ kind, watch: { files, folders, gitDir } }: Report, telltales: ReadonlySet<string>): boolean {
     const isTelling = (name: string): boolean => telltales.has(name) || SETTINGS_LIKE.test(name);
-    const named = new Set(kind === 'personal' ? files : files.filter((path) => !isTelling(nameOf(path))));
-    const watched = new Set(gitDir ? [...folders, gitDir] : folders);
+    const named = new Set(files.filter((path) => !isTelling(nameOf(path))));
+    const watched = new Set(kind === 'personal' ? files : [...folders, ...(gitDir ? [gitDir] : [])]);
     const signature = digest([...[...watched].sort(), ...[...named].sort()].join('\0'));
     if (signature === this.signature) return false;
     this.signature = signature;

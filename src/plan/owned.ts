@@ -1,6 +1,8 @@
 // The bridges that are on disk now, and the changes that turn them into the planned ones.
+
+import { originOf, resembles } from '../model/likeness.ts';
 import { isOurs, markOf } from '../model/marks.ts';
-import type { View } from '../model/view.ts';
+import type { Doc, View } from '../model/view.ts';
 import { ABSENT, type Entry, sameEntry } from '../model/world.ts';
 import { child, nameOf, parentOf } from '../text/paths.ts';
 import { firstSegment, vocabularyOf } from '../tools/vocabulary.ts';
@@ -12,6 +14,22 @@ export function directEntry(view: View, path: string): Entry {
   const { entry, link } = view.resolve(parentOf(path));
   if (entry.kind === 'unreadable') return entry;
   return entry.kind === 'folder' && !link ? view.entry(path) : ABSENT;
+}
+
+/** The file that a copy of ours was made from, if that is still there. */
+export function originDoc(view: View, path: string, entry: Entry): Doc | undefined {
+  const from = entry.kind === 'file' ? originOf({ path, real: path, file: entry }) : null;
+  const origin = from ? view.openPath(from) : undefined;
+  return origin?.real === path ? undefined : origin;
+}
+
+/** A person may take a copy of ours, mark and all, to start a file of their own. */
+function isBridge({ git, team }: Snapshot, view: View, path: string, entry: Entry, isClaimed: boolean): boolean {
+  const mark = markOf(entry);
+  if (entry.kind !== 'file' || mark?.strategy !== 'copy') return isOurs(entry);
+  const origin = originDoc(view, path, entry);
+  const isKnown = isClaimed || (team.length > 0 && git.tracked(path) !== undefined);
+  return origin ? isKnown || !mark.intact || resembles(origin.file, entry) : isKnown && mark.intact;
 }
 
 export function findOwned(snapshot: Snapshot, view: View): Map<string, Entry> {
@@ -27,8 +45,9 @@ export function findOwned(snapshot: Snapshot, view: View): Map<string, Entry> {
       ...rules.filter((path) => nameOf(path).startsWith('agentsync')),
     ];
   });
-  const entries = [...inSlots, ...snapshot.claimed].map((path) => [path, directEntry(view, path)] as const);
-  return new Map(entries.filter(([, entry]) => isOurs(entry)));
+  const claimed = new Set(snapshot.claimed);
+  const entries = [...inSlots, ...claimed].map((path) => [path, directEntry(view, path)] as const);
+  return new Map(entries.filter(([path, entry]) => isBridge(snapshot, view, path, entry, claimed.has(path))));
 }
 
 /** A bridge that only a formatter or git's line-end conversion has touched is left as it is. */

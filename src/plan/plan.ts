@@ -12,7 +12,7 @@ import { Judge } from './faults.ts';
 import { flowBack } from './flowback.ts';
 import { generatorOf } from './generators.ts';
 import { type Bridge, type Change, note, type Problem, problem } from './outcome.ts';
-import { changesFor, findOwned } from './owned.ts';
+import { changesFor, findOwned, originDoc } from './owned.ts';
 import { fixCommand } from './phrases.ts';
 import { findRules, shareRules } from './rules.ts';
 import { ownedSkills, shareSkills } from './skills.ts';
@@ -70,7 +70,11 @@ function takeBack(
   const { sources, frozen } = findSources(snapshot, view);
   const folderOf = (path: string): string | undefined =>
     chain(root, parentOf(path)).findLast((folder) => snapshot.folders.includes(folder));
-  const kept = frozen.size > 0 ? [...owned.keys()].filter((path) => frozen.has(folderOf(path) ?? root)) : [];
+  const isFrozen = ([path, entry]: [string, Entry]): boolean => {
+    const origin = originDoc(view, path, entry);
+    return Boolean(origin?.opaque || origin?.file.bytes) || (frozen.size > 0 && frozen.has(folderOf(path) ?? root));
+  };
+  const kept = [...owned].filter(isFrozen).map(([path]) => path);
   kept.forEach(leave);
 
   const origins = (): Doc[] => [...sources, ...findRules(snapshot, view, sources)].map(({ doc }) => doc);

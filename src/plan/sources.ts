@@ -1,6 +1,5 @@
 // Which file holds each folder's instructions.
 import { follow, INTENDED, intendedImports, mentionsIn } from '../model/imports.ts';
-import { markOf } from '../model/marks.ts';
 import type { Doc, View } from '../model/view.ts';
 import type { FileEntry } from '../model/world.ts';
 import { memoised } from '../text/collections.ts';
@@ -9,6 +8,7 @@ import { child, inside, nameOf, parentOf } from '../text/paths.ts';
 import { shellWord } from '../text/words.ts';
 import { NESTED_SOURCE_NAMES, ROOT_SOURCE_NAMES } from '../tools/vocabulary.ts';
 import { note, type Problem, problem } from './outcome.ts';
+import { originDoc } from './owned.ts';
 import type { Snapshot } from './snapshot.ts';
 
 export interface Source {
@@ -81,7 +81,7 @@ function sourceOf(snapshot: Snapshot, view: View, folder: string, found: Sources
       if (flaw.freezes) found.frozen.add(folder);
       return undefined;
     }
-    if (isPlaceholder(snapshot, doc) || markOf(doc.file)?.strategy === 'copy') continue;
+    if (isPlaceholder(snapshot, doc) || originDoc(view, doc.real, doc.file)) continue;
     const speaks = name === 'AGENTS.md' ? doc.file.text.trim() !== '' : hasOwnWords(doc.file);
     const source = speaks ? throughPointer(view, doc) : undefined;
     if (source && !source.file.bytes) return source;

@@ -18,7 +18,7 @@ import { isWithin, nameOf, parentOf } from '../text/paths.ts';
 import { ANY_FOLDER, type Stamps, stampAt, stampOf, UNSETTLED } from './stamps.ts';
 
 /** The most that Claude Code loads, and over a hundred times the largest instruction file seen in public. */
-export const MAX_FILE_BYTES = 4 * 2 ** 20;
+const MAX_FILE_BYTES = 4 * 2 ** 20;
 
 /** Never blocks on a FIFO, and never follows a link that has just taken the file's place. */
 export const SAFE_READ = constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW;

@@ -8,7 +8,7 @@ import { readText } from './disk.ts';
 import { type IgnoreLayer, layerOf, verdictOn } from './ignores.ts';
 import { holds, stampAt, UNSETTLED } from './stamps.ts';
 
-export const MAX_FOLDERS = 250_000;
+const MAX_FOLDERS = 250_000;
 
 export interface FolderIndex {
   /** Parents first, each without the root: `''`, `/src`, `/src/cli`. */

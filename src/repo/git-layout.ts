@@ -108,6 +108,12 @@ export function operationIn({ gitDir }: GitLayout): { name: string; marker: stri
   return undefined;
 }
 
+/** A checkout releases the index before it moves HEAD. In between, what it brought looks like an uncommitted edit. */
+export function mayBeMovingHead({ gitDir }: GitLayout): boolean {
+  const written = (name: string): number => lstatSync(child(gitDir, name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  return Math.abs(Date.now() - written('index')) < BRIEF_LOCK_MS && written('logs/HEAD') < written('index');
+}
+
 /** An editor's `git status` holds the index for a moment, which is no reason to turn a person's command away. */
 export function outwaitBriefLock(layout: GitLayout): void {
   const isBrief = (lock = operationIn(layout)): boolean =>

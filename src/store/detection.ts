@@ -74,7 +74,7 @@ export function commandsOf({ detect }: Tool, folders: readonly string[]): string
   return paths.filter((path) => existsSync(path) && isProgram(path));
 }
 
-export function askVersion(command: string, folders: readonly string[]): string | null {
+function askVersion(command: string, folders: readonly string[]): string | null {
   const { spawnSync } = require('node:child_process') as typeof import('node:child_process');
   const env = { ...process.env, PATH: [...folders, process.env.PATH].join(delimiter) };
   const { stdout } = spawnSync(command, ['--version'], {

@@ -8,7 +8,7 @@ import { ifPresent, pathsIn, writeStateFile } from './state-files.ts';
 /** `file:DIGEST` or `link:DIGEST`; null stands for no file. */
 export type Version = string | null;
 
-export const MAX_HISTORY_BYTES = 512 * 2 ** 20;
+const MAX_HISTORY_BYTES = 512 * 2 ** 20;
 
 function folderOf({ state }: Places): string {
   return `${state}/history/v1`;

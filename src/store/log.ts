@@ -25,7 +25,7 @@ export interface LogEntry {
 }
 
 export const ROTATE_AT_BYTES = 8 * 2 ** 20;
-export const MAX_LOG_FILES = 32;
+const MAX_LOG_FILES = 32;
 const CHUNK_BYTES = 2 ** 18;
 const NEWLINE = 10;
 
@@ -39,7 +39,7 @@ export function logFiles({ state }: Places): string[] {
 }
 
 /** A line that a full disk cut short is passed over. */
-export function parseEntry(line: string): LogEntry | undefined {
+function parseEntry(line: string): LogEntry | undefined {
   try {
     const { level: _, ...entry } = JSON.parse(line.slice(Math.max(0, line.lastIndexOf('{"level":'))));
     return entry.id ? entry : undefined;

@@ -2,7 +2,7 @@
 import { type Change, editsUsersFile, type Problem } from '../plan/outcome.ts';
 import { planPersonal } from '../plan/personal.ts';
 import { type Plan, planRepository, planWithdrawal } from '../plan/plan.ts';
-import { gitLayoutOf, operationIn, outwaitBriefLock } from '../repo/git-layout.ts';
+import { gitLayoutOf, mayBeMovingHead, operationIn, outwaitBriefLock } from '../repo/git-layout.ts';
 import type { Project } from '../repo/project.ts';
 import { withLock } from '../store/lock.ts';
 import { writeRecord } from '../store/records.ts';
@@ -72,12 +72,14 @@ function carryOut(
   journal: Journal | undefined,
 ): Attempt & { atRest?: boolean } {
   const { mode } = options;
-  const { project, record } = observation;
+  const { project, record, checkout } = observation;
   if (project.kind === 'workspace') return { report: reportOn(observation, 'empty', []), atRest: true };
   if (record.cleaned && mode !== 'clean') return { report: reportOn(observation, 'cleaned', []), atRest: true };
   const busy = mode === 'check' ? undefined : busyReport(observation);
   if (busy) return { report: busy };
 
+  // Asked before the plan reads HEAD.
+  const headMayMove = !options.explicit && checkout !== undefined && mayBeMovingHead(checkout.layout);
   const plan = planFor(observation, mode === 'clean');
   const { changes, waiting } = permitted(observation, plan, options);
   if (!journal) {
@@ -90,6 +92,8 @@ function carryOut(
   // Git may have started while we were planning.
   const busyNow = changes.length > 0 ? busyReport(observation) : undefined;
   if (busyNow) return { report: busyNow };
+  if (headMayMove && changes.some(({ action, committed }) => action === 'mirror' || committed))
+    return { report: reportOn(observation, 'pending', [], plan) };
   const { done, failures, disturbed, again } = applyPlan(session.places, observation, plan, changes, journal);
   const report = reportOn(
     observation,

@@ -1,5 +1,6 @@
 // Builds the report of a pass: of one that ran, one that has to wait for git, and one that failed.
 import { note, type Problem, problem } from '../plan/outcome.ts';
+import { PERSONAL_SOURCE } from '../plan/personal.ts';
 import type { Plan } from '../plan/plan.ts';
 import { operationIn } from '../repo/git-layout.ts';
 import type { Project } from '../repo/project.ts';
@@ -34,8 +35,10 @@ function spineOf(observation: Observation, plan: Plan | undefined): Report['watc
       : isWithin(root, parentOf(path)) && !path.includes('/.git/', root.length);
   const read = [...stamps].filter(([path, stamp]) => stamp !== NOT_THERE && stamp !== ANY_FOLDER && isContent(path));
   const files = unique([...read.map(([path]) => path), ...(plan?.bridges.map(({ path }) => path) ?? [])]);
+  // The home folder is too busy to watch, and the personal source may not exist yet.
+  if (kind === 'personal') return { files: unique([child(root, PERSONAL_SOURCE), ...files]), folders: [] };
   const holders = unique([...likelyFolders(observation).map((folder) => root + folder), ...files.map(parentOf)]);
-  const folders = kind === 'personal' ? holders : unique([root, ...holders.flatMap((folder) => chain(root, folder))]);
+  const folders = unique([root, ...holders.flatMap((folder) => chain(root, folder))]);
   // Only the first worktree makes a mark in git's own folder.
   const worktrees = checkout?.layout.siblings.length ? [child(checkout.layout.commonDir, 'worktrees')] : [];
   return { files, folders: [...folders, ...worktrees], gitDir: checkout?.layout.gitDir };

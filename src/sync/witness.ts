@@ -1,7 +1,8 @@
 // Records what other people did: each new version of a source, and each bridge that someone has made their own.
-import { isOurs, markOf } from '../model/marks.ts';
+import { markOf } from '../model/marks.ts';
 import { View } from '../model/view.ts';
 import type { Entry } from '../model/world.ts';
+import { editsUsersFile } from '../plan/outcome.ts';
 import { directEntry } from '../plan/owned.ts';
 import type { Plan } from '../plan/plan.ts';
 import { versionOf } from '../store/history.ts';
@@ -16,13 +17,16 @@ export function witnessOthers({ project, snapshot, record }: Observation, plan: 
   const fence = project.kind === 'personal' ? '/' : root;
   const entryAt = (path: string): Entry => (project.kind === 'personal' ? disk.entry(path) : directEntry(disk, path));
 
+  const bridging = plan.changes.filter((change) => !editsUsersFile(change));
+  const stillOurs = new Set([...[...plan.bridges, ...bridging].map(({ path }) => path), ...plan.kept]);
+
   const origins = plan.bridges.flatMap(({ source }) => disk.openPath(source, fence)?.real ?? []);
   const current = [...plan.sources.map(({ doc }) => doc.real), ...origins].map((path) => inside(root, path));
   for (const name of unique([...current, ...Object.keys(record.sources)])) {
     const entry = entryAt(absoluteIn(root, name));
     const [before, version] = [record.sources[name], versionOf(entry)];
     if (entry.kind === 'unreadable' || before === version) continue;
-    if (isOurs(entry)) {
+    if (entry.kind !== 'absent' && stillOurs.has(absoluteIn(root, name))) {
       delete record.sources[name];
       continue;
     }
@@ -31,7 +35,6 @@ export function witnessOthers({ project, snapshot, record }: Observation, plan: 
     record.sources[name] = version;
   }
 
-  const stillOurs = new Set([...[...plan.bridges, ...plan.changes].map(({ path }) => path), ...plan.kept]);
   for (const path of snapshot.claimed.filter((each) => !stillOurs.has(each))) {
     const entry = entryAt(path);
     if (entry.kind !== 'file' || markOf(entry)?.intact || snapshot.git.tracked(path)) continue;

@@ -255,3 +255,28 @@ test('a folder that macOS denies to the daemon shows in status, though the comma
   ]);
   expect(repo.has('GEMINI.md')).toBe(true);
 });
+
+test('it takes up a personal file as soon as there is one, and follows its edits', async () => {
+  const { box } = await watching();
+  box.home.write({ '.agents/AGENTS.md': 'Personal.\n' });
+  await eventually(() => expect(box.home.read('.gemini/GEMINI.md')).toContain('Personal.'));
+  box.home.append('.agents/AGENTS.md', 'More.\n');
+  await eventually(() => expect(box.home.read('.gemini/GEMINI.md')).toContain('More.'));
+});
+
+test('it mirrors an edit of a twin, but not what a checkout brings before it moves HEAD', async () => {
+  const { box, repo } = await watching({ 'AGENTS.md': RULES, 'CLAUDE.md': RULES });
+  repo.append('AGENTS.md', 'Mine.\n');
+  await eventually(() => expect(repo.read('CLAUDE.md')).toContain('Mine.'));
+  repo.commit();
+  box.base.git('clone', repo.root, 'other');
+  box.folder(box.base.path('other')).commit({ 'AGENTS.md': `${RULES}Mine.\nTheirs.\n` });
+  repo.git('fetch', box.base.path('other'));
+  // The two halves of a fast-forward, with a pass of the daemon's between them.
+  repo.git('read-tree', '-m', '-u', 'FETCH_HEAD');
+  fs.utimesSync(repo.path('.git/index'), new Date(), new Date(Date.now() + 900));
+  await eventually(() => expect(box.home.json('status').repos[0].state).toBe('pending'));
+  repo.git('update-ref', 'HEAD', 'FETCH_HEAD');
+  await eventually(() => expect(box.home.json('status').repos[0].problems).toMatchObject([{ code: 'drifted' }]));
+  expect(repo.dirty()).toEqual([]);
+});

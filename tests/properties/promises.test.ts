@@ -87,7 +87,7 @@ test('nothing is lost, git status stays clean, a second sync is at rest, and not
             'new lines taken off the disk',
           ).toEqual([]);
         seen = bench.lines;
-        if (!isPass || report.state === 'busy' || report.state === 'cleaned') continue;
+        if (!isPass || ['busy', 'cleaned', 'pending'].includes(report.state)) continue;
 
         expect(report.problems.filter(({ code }) => code === 'unreadable' || code === 'write-failed')).toEqual([]);
         if (!report.problems.some(({ code }) => code === 'held' || code === 'contested'))

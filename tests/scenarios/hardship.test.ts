@@ -110,3 +110,12 @@ test.each([
     problems: [{ code: 'not-utf8', path: 'AGENTS.md' }],
   });
 });
+
+test('the copies of an unreadable rule stay', () => {
+  const box = sandbox('claude');
+  const repo = box.repo({ '.cursor/rules/a.mdc': '---\nglobs: *.ts\n---\nNo any.\n' });
+  unprivileged(box);
+  expect(repo.sync().bridges).toBe(1);
+  withMode(repo.path('.cursor/rules/a.mdc'), 0, () => expect(repo.sync().changes).toEqual([]));
+  expect(repo.hidden()).toHaveLength(1);
+});

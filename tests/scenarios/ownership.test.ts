@@ -99,6 +99,16 @@ describe('our copy', () => {
     expect(repo.hidden()).toEqual([]);
   });
 
+  test.each(['AGENTS.md', 'CLAUDE.md'])("is the user's once they start another repository's %s from it", (name) => {
+    const { box, repo } = withCopy();
+    const other = box.repo({ 'docs/AGENTS.md': 'Unrelated.\n' }, 'other').write({ [name]: repo.read(COPY) });
+    other.sync();
+    other.append(name, 'More.\n');
+    expect(other.sync().problems).toEqual([]);
+    expect([other.read(name), other.dirty()]).toEqual([`${repo.read(COPY)}More.\n`, [`?? ${name}`]]);
+    expect(other.timesLoaded('claude', 'More.')).toBe(1);
+  });
+
   test('gives up its edit before `clean` removes it', () => {
     const { repo } = withCopy();
     repo.append(COPY, 'Added.\n');

@@ -75,7 +75,7 @@ function explanationLines(home: string, explanation: Explanation, nameWidth: num
       group.map(({ path }) => path),
       3,
     );
-    if (tool !== id) return `${paths}: there for ${tool}`;
+    if (tool !== id) return `also reads the ${tool} bridge, ${paths}`;
     return pending ? `sync will write ${paths} (${how}): ${reason}` : `because ${reason}`;
   });
   const remarks = [
