@@ -98,7 +98,7 @@ export function printPasses(session: Session, passes: Iterable<Report>, { json, 
   const counts: [number, string][] = [
     [reports.filter(needsAttention).length, 'with problems'],
     [reports.filter(({ state }) => state === 'busy').length, 'waiting for git'],
-    [reports.filter(({ state }) => state === 'empty').length, 'with no instruction file'],
+    [reports.filter(({ state, kind }) => state === 'empty' && kind !== 'personal').length, 'with no instruction file'],
     [reports.filter(({ state }) => state === 'disabled').length, 'opted out'],
   ];
   const remarks = counts.flatMap(([amount, words]) => (amount > 0 ? `; ${amount} ${words}` : [])).join('');

@@ -23,13 +23,28 @@ export function originDoc(view: View, path: string, entry: Entry): Doc | undefin
   return origin?.real === path ? undefined : origin;
 }
 
+/** The longest slot that `path` ends in. */
+function slotOf({ catalogue }: Snapshot, path: string): string | undefined {
+  return vocabularyOf(catalogue)
+    .slots.filter((slot) => path.endsWith(`/${slot}`))
+    .sort((a, b) => b.length - a.length)[0];
+}
+
 /** A person may take a copy of ours, mark and all, to start a file of their own. */
-function isBridge({ git, team }: Snapshot, view: View, path: string, entry: Entry, isClaimed: boolean): boolean {
+function isBridge(snapshot: Snapshot, view: View, path: string, entry: Entry, isClaimed: boolean): boolean {
   const mark = markOf(entry);
   if (entry.kind !== 'file' || mark?.strategy !== 'copy') return isOurs(entry);
   const origin = originDoc(view, path, entry);
-  const isKnown = isClaimed || (team.length > 0 && git.tracked(path) !== undefined);
-  return origin ? isKnown || !mark.intact || resembles(origin.file, entry) : isKnown && mark.intact;
+  if (!mark.intact) return origin !== undefined;
+  if (isClaimed || (snapshot.team.length > 0 && snapshot.git.tracked(path))) return true;
+  if (origin && resembles(origin.file, entry)) return true;
+  // One that moved with its folder is in the slot it had before.
+  const slot = slotOf(snapshot, path);
+  return (
+    slot !== undefined &&
+    mark.source !== nameOf(path) &&
+    snapshot.claimed.some((other) => slotOf(snapshot, other) === slot)
+  );
 }
 
 export function findOwned(snapshot: Snapshot, view: View): Map<string, Entry> {

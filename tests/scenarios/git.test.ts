@@ -73,6 +73,17 @@ describe('after git has moved things', () => {
     expect(repo.read('.git/info/exclude')).not.toContain('pkg');
   });
 
+  test('copies that moved with a folder go when git takes the move back', () => {
+    const box = sandbox();
+    box.settings({ symlinks: false });
+    const repo = box.repo(NESTED);
+    repo.sync();
+    repo.git('mv', 'pkg', 'lib');
+    repo.git('reset', '--hard');
+    repo.sync();
+    expect(repo.dirty()).toEqual([]);
+  });
+
   test('`git rm -r` of a bridged folder leaves no folder behind', () => {
     const repo = sandbox().repo({ 'AGENTS.md': RULES, 'a/pkg/AGENTS.md': 'Nested.\n' });
     repo.sync();
