@@ -93,6 +93,7 @@ export class Bench {
     fs.cpSync(this.template.root, this.box.workspace.path('shop'), { recursive: true });
     this.repo = this.box.folder('shop');
     this.branch = 'main';
+    this.pasted = new Set();
     this.act({ kind: 'profile', profile });
     this.project = projectAt(this.session.places, this.repo.root);
   }
@@ -123,6 +124,7 @@ export class Bench {
     const { repo } = this;
     const source = `${path.startsWith('pkg/') ? 'pkg/' : ''}AGENTS.md`;
     const inPlace = (change) => fs.writeFileSync(repo.path(path), change(repo.read(path)));
+    if (kind === 'twin') this.pasted.add(path.replace('pkg/', ''));
     if (kind === 'delete') fs.rmSync(repo.path(path), { force: true });
     else if (kind === 'twin' && fs.existsSync(repo.path(source))) repo.write({ [path]: repo.read(source) });
     else if (kind === 'replace' || !fs.existsSync(repo.path(path))) repo.write({ [path]: this.line() });

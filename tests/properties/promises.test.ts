@@ -33,6 +33,8 @@ function expectNoMess(bench, report, dirtyBefore) {
     repo.isLink(name)
       ? fs.readlinkSync(repo.path(name)).includes('/./')
       : markOf({ kind: 'file', text: repo.read(name) })?.intact;
+  // A person may have pasted a copy of ours, mark and all, into a file of their own.
+  const isPasted = (name) => bench.pasted.has(name.replace(/^(pkg\/|lib\/)+/, ''));
   const dirty = repo.dirty();
   const edited = report.changes
     .filter(({ action }) => action === 'merge' || action === 'mirror')
@@ -46,7 +48,7 @@ function expectNoMess(bench, report, dirtyBefore) {
     'tracked files changed',
   ).toEqual([]);
   expect(
-    dirty.filter((line) => line.startsWith('??') && isOurs(line.slice(3))),
+    dirty.filter((line) => line.startsWith('??') && isOurs(line.slice(3)) && !isPasted(line.slice(3))),
     'bridges on show',
   ).toEqual([]);
   expect(
