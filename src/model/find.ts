@@ -1,4 +1,4 @@
-// The files that one of a tool's reads finds at one stop, and those it passes over.
+// The files that a tool finds along its route, and those it passes over.
 import { memoised, remember } from '../text/collections.ts';
 import { visibleText } from '../text/markdown.ts';
 import { child, isWithin, nameOf } from '../text/paths.ts';
@@ -6,27 +6,42 @@ import type { NamedRead, Read, RuleFormat, RuleRead } from '../tools/schema.ts';
 import type { Behaviour, Tool } from '../tools/tool.ts';
 import { isRuleRead } from '../tools/vocabulary.ts';
 import { personalPath } from './behaviour.ts';
+import { type Answer, answerBy } from './recall.ts';
 import { readsAt, type Stop } from './route.ts';
 import { type Scope, scopeOf } from './scope.ts';
 import type { Doc, View } from './view.ts';
 import type { FileEntry } from './world.ts';
 
-export interface Search {
-  view: View;
-  tool: Tool;
-  behaviour: Behaviour;
-  route: readonly Stop[];
-}
-
 export interface Found {
   doc: Doc;
+  read: Read;
+  stop: Stop;
   scope?: Scope;
   /** The file that makes the tool pass this one over. */
   shadowedBy?: Doc;
 }
 
+interface Search {
+  view: View;
+  tool: Tool;
+  behaviour: Behaviour;
+  route: readonly Stop[];
+  /** For each read, the file on the route that turns it off, and the one whose name wins. */
+  switches: Map<Read, Doc | null>;
+  winners: Map<Read, Doc | null>;
+}
+
+/** The files that one read names at one stop, whatever else is on the route. */
+interface Present {
+  read: Read;
+  docs: readonly Doc[];
+}
+
 const scopesOf: (file: FileEntry) => Map<RuleFormat, Scope> = memoised(() => new Map());
 const isBlank: (file: FileEntry) => boolean = memoised((file) => visibleText(file.text).trim() === '');
+const spelt: (reads: readonly Read[]) => string = memoised((reads) => JSON.stringify(reads));
+/** By tool, then its reads, then stop. Most stops lie on many routes. */
+const presenceIn: (view: View) => Map<Tool, Map<string, Map<Stop, Answer<Present[]>>>> = memoised(() => new Map());
 
 export function ruleScope(file: FileEntry, format: RuleFormat): Scope {
   return remember(scopesOf(file), format, () => scopeOf(file.text, format));
@@ -39,7 +54,7 @@ export function rulesIn(view: View, folder: string, read: RuleRead, fence?: stri
     .flatMap((path) => view.openPath(path, fence) ?? []);
 }
 
-function open({ view, tool, behaviour }: Search, stop: Stop, name: string, anyCase = false): Doc | undefined {
+function open(view: View, tool: Tool, stop: Stop, name: string, anyCase = false): Doc | undefined {
   let doc: Doc | undefined;
   if (stop.places[0] === 'user') {
     const path = personalPath(view, tool, name);
@@ -47,71 +62,83 @@ function open({ view, tool, behaviour }: Search, stop: Stop, name: string, anyCa
   } else {
     doc = name.startsWith('/') ? view.openPath(name) : view.open(stop.folder, name, stop.fence);
   }
-  if (!doc && anyCase && isWithin(view.world.root, stop.folder)) {
-    const spelling = view.otherSpelling(stop.folder, name);
-    doc = spelling === undefined ? undefined : view.open(stop.folder, spelling);
-  }
-  return doc && behaviour.overlooks?.(doc.path) ? undefined : doc;
+  if (doc || !anyCase || !isWithin(view.world.root, stop.folder)) return doc;
+  const spelling = view.otherSpelling(stop.folder, name);
+  return spelling === undefined ? undefined : view.open(stop.folder, spelling);
 }
 
-/** The first of `names`, in their order, at any stop of the read before the agent touches a file. */
-function firstOnRoute(
-  search: Search,
-  read: NamedRead,
+function docsFor(view: View, tool: Tool, read: Read, stop: Stop): Doc[] {
+  if (!isRuleRead(read))
+    return read.names.map((name) => open(view, tool, stop, name, read.anyCase)).filter((doc) => doc !== undefined);
+  const folder = stop.places[0] === 'user' ? personalPath(view, tool, read.folder) : child(stop.folder, read.folder);
+  return folder === undefined ? [] : rulesIn(view, folder, read, stop.fence);
+}
+
+function presentAt(view: View, tool: Tool, reads: readonly Read[], stop: Stop): Present[] {
+  return reads
+    .filter((read) => readsAt(read, stop))
+    .map((read) => ({ read, docs: docsFor(view, tool, read, stop) }))
+    .filter(({ docs }) => docs.length > 0);
+}
+
+/** The first of `names`, in their order, at any of `stops`. */
+function firstAmong(
+  { view, tool, behaviour }: Search,
   names: readonly string[],
-  counts: (doc: Doc) => boolean,
-): Doc | undefined {
+  stops: readonly Stop[],
+  counts: (doc: Doc) => boolean = () => true,
+): Doc | null {
   for (const name of names) {
-    for (const stop of search.route) {
-      const doc = stop.places[0] !== 'below' && readsAt(read, stop) ? open(search, stop, name) : undefined;
-      if (doc && counts(doc)) return doc;
+    for (const stop of stops) {
+      const doc = open(view, tool, stop, name);
+      if (doc && !behaviour.overlooks?.(doc.path) && counts(doc)) return doc;
     }
   }
-  return undefined;
+  return null;
+}
+
+/** Where the read looks before the agent touches a file. */
+function stopsAtStart({ route }: Search, read: Read): Stop[] {
+  return route.filter((stop) => stop.places[0] !== 'below' && readsAt(read, stop));
 }
 
 function switchedOffBy(search: Search, read: NamedRead, stop: Stop, names: readonly string[]): Doc | undefined {
   // The user-level file is no project's, though it can lie on the way up.
-  const personal = personalPath(search.view, search.tool, names[0] ?? '');
-  const counts = (doc: Doc): boolean => doc.path !== personal && (doc.opaque === true || !isBlank(doc.file));
-  return (
-    firstOnRoute(search, read, names, counts) ??
-    names.map((name) => open(search, stop, name)).find((doc) => doc && counts(doc))
-  );
+  const isPersonal = (doc: Doc): boolean => doc.path === personalPath(search.view, search.tool, names[0] ?? '');
+  const counts = (doc: Doc): boolean => !isPersonal(doc) && (doc.opaque === true || !isBlank(doc.file));
+  const atStart = remember(search.switches, read, () => firstAmong(search, names, stopsAtStart(search, read), counts));
+  return atStart ?? firstAmong(search, names, [stop], counts) ?? undefined;
 }
 
-function findNamed(search: Search, read: NamedRead, stop: Stop): Found[] {
-  const docs: Doc[] = [];
-  for (const name of read.names) {
-    const doc = open(search, stop, name, read.anyCase);
-    if (doc) docs.push(doc);
-  }
-  if (docs.length === 0) return [];
-
+/** The file that hides `doc`, which is one of the `docs` that the read names at this stop. */
+function shadowOf(search: Search, read: Read, stop: Stop, docs: readonly Doc[], doc: Doc): Doc | undefined {
+  if (isRuleRead(read))
+    return read.yieldsTo ? search.view.open(stop.folder, `${read.yieldsTo}/${nameOf(doc.path)}`) : undefined;
   const off = read.unless && switchedOffBy(search, read, stop, read.unless);
-  if (off) return docs.map((doc) => ({ doc, shadowedBy: off }));
-  if (!read.pick) return docs.map((doc) => ({ doc }));
-  const acrossFolders = read.pick === 'first-name' && stop.places[0] !== 'below';
-  const winner = acrossFolders ? firstOnRoute(search, read, read.names, () => true) : docs[0];
-  const wins = (doc: Doc): boolean =>
-    doc === winner ||
-    (acrossFolders &&
-      read.names.some((name) => doc.path === child(stop.folder, name) && winner?.path.endsWith(`/${name}`)));
-  return docs.map((doc) => ({ doc, shadowedBy: wins(doc) ? undefined : winner }));
+  if (off || !read.pick) return off;
+  if (read.pick === 'first' || stop.places[0] === 'below') return doc === docs[0] ? undefined : docs[0];
+  const winner =
+    remember(search.winners, read, () => firstAmong(search, read.names, stopsAtStart(search, read))) ?? undefined;
+  const hasItsName = (name: string): boolean =>
+    doc.path === child(stop.folder, name) && winner?.path.endsWith(`/${name}`) === true;
+  return doc.path === winner?.path || read.names.some(hasItsName) ? undefined : winner;
 }
 
-function findRules({ view, tool, behaviour }: Search, read: RuleRead, stop: Stop): Found[] {
-  const folder = stop.places[0] === 'user' ? personalPath(view, tool, read.folder) : child(stop.folder, read.folder);
-  if (folder === undefined) return [];
-  return rulesIn(view, folder, read, stop.fence)
-    .filter((doc) => !behaviour.overlooks?.(doc.path))
-    .map((doc) => ({
-      doc,
-      scope: ruleScope(doc.file, read.format),
-      shadowedBy: read.yieldsTo ? view.open(stop.folder, `${read.yieldsTo}/${nameOf(doc.path)}`) : undefined,
-    }));
-}
-
-export function find(search: Search, read: Read, stop: Stop): Found[] {
-  return isRuleRead(read) ? findRules(search, read, stop) : findNamed(search, read, stop);
+export function findAlong(view: View, tool: Tool, behaviour: Behaviour, route: readonly Stop[]): Found[] {
+  const { reads, overlooks } = behaviour;
+  const search: Search = { view, tool, behaviour, route, switches: new Map(), winners: new Map() };
+  const byReads = remember(presenceIn(view), tool, () => new Map<string, Map<Stop, Answer<Present[]>>>());
+  const byStop = remember(byReads, spelt(reads), () => new Map<Stop, Answer<Present[]>>());
+  const found: Found[] = [];
+  for (const stop of route) {
+    const presence = remember(byStop, stop, () => answerBy(() => presentAt(view, tool, reads, stop)));
+    for (const { read, docs: all } of view.recall.ask(presence)) {
+      const docs = overlooks ? all.filter((doc) => !overlooks(doc.path)) : all;
+      for (const doc of docs) {
+        const scope = isRuleRead(read) ? ruleScope(doc.file, read.format) : undefined;
+        found.push({ doc, read, stop, scope, shadowedBy: shadowOf(search, read, stop, docs, doc) });
+      }
+    }
+  }
+  return found;
 }

@@ -6,7 +6,7 @@ import type { ImportRules, Read } from '../tools/schema.ts';
 import type { Behaviour, Tool } from '../tools/tool.ts';
 import { isRuleRead } from '../tools/vocabulary.ts';
 import { type BrokenSettings, behaviourOf } from './behaviour.ts';
-import { type Found, find, ruleScope } from './find.ts';
+import { type Found, findAlong, ruleScope } from './find.ts';
 import { follow, MAX_IMPORTS, mentionsIn } from './imports.ts';
 import { readsAt, routeOf, type Stop, type Visit } from './route.ts';
 import type { Scope } from './scope.ts';
@@ -121,7 +121,7 @@ function expand(loading: Loading, from: Loaded, expansion: Expansion, trail: rea
   }
 }
 
-function take(loading: Loading, read: Read, stop: Stop, { doc, scope = 'always', shadowedBy }: Found): void {
+function take(loading: Loading, { doc, read, stop, scope = 'always', shadowedBy }: Found): void {
   const rules = read.literal ? undefined : loading.behaviour.imports;
   const expanded =
     rules !== undefined &&
@@ -156,7 +156,6 @@ export function load(view: View, tool: Tool, version: string | undefined, visit:
   const broken: BrokenSettings[] = [];
   const behaviour = behaviourOf(view, tool, version, start, broken);
   const route = routeOf(view.world, behaviour.reads, visit);
-  const search = { view, tool, behaviour, route };
   const loading: Loading = {
     view,
     start,
@@ -169,11 +168,7 @@ export function load(view: View, tool: Tool, version: string | undefined, visit:
     seen: [],
     importsLeft: MAX_IMPORTS,
   };
-  for (const stop of route) {
-    for (const read of behaviour.reads) {
-      if (readsAt(read, stop)) for (const found of find(search, read, stop)) take(loading, read, stop, found);
-    }
-  }
+  for (const found of findAlong(view, tool, behaviour, route)) take(loading, found);
   if (behaviour.cap) applyCap(loading.files, behaviour.cap);
   return loading;
 }

@@ -1,26 +1,32 @@
-// Remembers answers about files until one of the paths behind them changes. The planner asks the same questions
-// after each bridge it tries, and nearly all of the answers still hold.
+// Remembers answers about files until something behind them changes. The planner asks the same questions after each
+// bridge it tries, and nearly all of the answers still hold.
+import { isDeepStrictEqual } from 'node:util';
 import { remember } from '../text/collections.ts';
 
 export interface Answer<T> {
+  readonly work: () => T;
   value: T;
-  stale: boolean;
+  /** It is `doubtful` when one of its grounds may have changed. */
+  state: 'good' | 'doubtful' | 'stale';
+  /** The answers that it was worked out from, and the value that each had then. */
+  grounds: Answer<unknown>[];
+  seen: unknown[];
+  readonly dependents: Answer<unknown>[];
 }
 
-/** A result that was worked out from answers, and is good for as long as they are. */
-export interface Conclusion<T> {
-  value: T;
-  grounds: readonly Answer<unknown>[];
+export function answerBy<T>(work: () => T): Answer<T> {
+  return { work, value: undefined as T, state: 'stale', grounds: [], seen: [], dependents: [] };
 }
 
-export function stillHolds({ grounds }: Conclusion<unknown>): boolean {
-  return !grounds.some(({ stale }) => stale);
+function doubt(answer: Answer<unknown>): void {
+  if (answer.state !== 'good') return;
+  answer.state = 'doubtful';
+  answer.dependents.forEach(doubt);
 }
 
 export class Recall {
   private readonly dependents = new Map<string, Answer<unknown>[]>();
   private answering: Answer<unknown> | undefined;
-  private grounds: Answer<unknown>[] | undefined;
 
   /** Ties the answer being worked out to `subject`. */
   dependOn(subject: string): void {
@@ -28,29 +34,42 @@ export class Recall {
   }
 
   forget(subject: string): void {
-    for (const answer of this.dependents.get(subject) ?? []) answer.stale = true;
+    for (const answer of this.dependents.get(subject) ?? []) {
+      doubt(answer);
+      answer.state = 'stale';
+    }
     this.dependents.delete(subject);
   }
 
-  /** `work` must not ask for another answer. */
-  answer<T>(known: Map<string, Answer<T>>, question: string, work: () => T): T {
-    let answer = known.get(question);
-    if (!answer || answer.stale) {
-      answer = { value: undefined as T, stale: false };
-      this.answering = answer;
-      answer.value = work();
-      this.answering = undefined;
-      known.set(question, answer);
-    }
-    this.grounds?.push(answer);
+  ask<T>(answer: Answer<T>): T {
+    if (answer.state !== 'good') this.settle(answer);
+    this.answering?.grounds.push(answer);
+    this.answering?.seen.push(answer.value);
     return answer.value;
   }
 
-  conclude<T>(work: () => T): Conclusion<T> {
-    const grounds: Answer<unknown>[] = [];
-    this.grounds = grounds;
-    const value = work();
-    this.grounds = undefined;
-    return { value, grounds };
+  private settle(answer: Answer<unknown>): void {
+    if (answer.state === 'stale' || !this.stillHolds(answer)) this.workOut(answer);
+    answer.state = 'good';
+  }
+
+  /** A change that was tried and taken back leaves every ground as it was. */
+  private stillHolds({ grounds, seen }: Answer<unknown>): boolean {
+    return grounds.every((ground, index) => {
+      if (ground.state !== 'good') this.settle(ground);
+      return ground.value === seen[index] || isDeepStrictEqual(ground.value, seen[index]);
+    });
+  }
+
+  private workOut(answer: Answer<unknown>): void {
+    const [asker, earlier] = [this.answering, answer.grounds];
+    this.answering = answer;
+    answer.grounds = [];
+    answer.seen = [];
+    answer.value = answer.work();
+    this.answering = asker;
+    answer.grounds.forEach((ground, index) => {
+      if (ground !== earlier[index]) ground.dependents.push(answer);
+    });
   }
 }

@@ -1,4 +1,5 @@
 // The folders a tool visits, in the order it visits them.
+import { memoised, remember } from '../text/collections.ts';
 import { chain, isWithin, parentOf } from '../text/paths.ts';
 import type { Place, Read } from '../tools/schema.ts';
 import type { World } from './world.ts';
@@ -26,10 +27,15 @@ export function startsAnywhere(reads: readonly Read[]): boolean {
   return reads.some((read) => read.at.includes('start'));
 }
 
-export function routeOf({ root, git, user }: World, reads: readonly Read[], visit: Visit): Stop[] {
+/** Equal stops are one object, so that what is found at each can be remembered. */
+const mapOf: (world: World) => { stops: Map<string, Stop>; routes: Map<string, Stop[]> } = memoised(() => ({
+  stops: new Map(),
+  routes: new Map(),
+}));
+
+function stopsOn({ root, git, user }: World, { start, touched }: Visit): Stop[] {
   const stops: Stop[] = user ? [{ folder: user.home, places: ['user'], fence: '/' }] : [];
-  if (visit.start === undefined) return stops;
-  const start = startsAnywhere(reads) ? visit.start : root;
+  if (start === undefined) return stops;
   // Without git, a command has no way to find the project's root.
   const top = git ? root : start;
 
@@ -42,8 +48,15 @@ export function routeOf({ root, git, user }: World, reads: readonly Read[], visi
     if (folder === start) places.push('start');
     stops.push({ folder, places: places.length > 0 ? places : ['between'], fence });
   }
-  if (visit.touched && isWithin(start, visit.touched)) {
-    for (const folder of chain(start, visit.touched).slice(1)) stops.push({ folder, places: ['below'], fence: root });
+  if (touched && isWithin(start, touched)) {
+    for (const folder of chain(start, touched).slice(1)) stops.push({ folder, places: ['below'], fence: root });
   }
   return stops;
+}
+
+export function routeOf(world: World, reads: readonly Read[], visit: Visit): readonly Stop[] {
+  const { stops, routes } = mapOf(world);
+  const start = visit.start === undefined || startsAnywhere(reads) ? visit.start : world.root;
+  const sole = (stop: Stop): Stop => remember(stops, `${stop.places} ${stop.folder}`, () => stop);
+  return remember(routes, `${start}\0${visit.touched}`, () => stopsOn(world, { ...visit, start }).map(sole));
 }

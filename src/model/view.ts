@@ -1,7 +1,7 @@
 import { remember, unique } from '../text/collections.ts';
 import { child, inside, isWithin, nameOf, parentOf } from '../text/paths.ts';
 import { isOurLink } from './marks.ts';
-import { type Answer, Recall } from './recall.ts';
+import { type Answer, answerBy, Recall } from './recall.ts';
 import { ABSENT, type Entry, type FileEntry, FOLDER, fileOf, spellingsIn, type World } from './world.ts';
 
 /** A file as a tool opens it, through any links. */
@@ -124,13 +124,7 @@ export class View {
   /** `name` may have several segments. A path outside the repository needs a wider `fence`. */
   open(folder: string, name: string, fence: string = this.world.root): Doc | undefined {
     const known = shelfIn(this.opened, fence, folder);
-    return this.recall.answer(known, name, () => {
-      const path = child(folder, name);
-      const { real, entry, link } = this.resolve(path, fence);
-      if (entry.kind === 'file') return { path, real, file: entry, link };
-      const opaque = entry.kind === 'unreadable' || (entry.kind === 'outside' && link !== undefined);
-      return opaque ? { path, real, file: UNKNOWN_TEXT, link, opaque } : undefined;
-    });
+    return this.recall.ask(remember(known, name, () => answerBy(() => this.docAt(child(folder, name), fence))));
   }
 
   openPath(path: string, fence?: string): Doc | undefined {
@@ -147,7 +141,14 @@ export class View {
   /** The paths of everything but folders under `folder`. Links to folders below it are not entered. */
   filesUnder(folder: string, fence: string = this.world.root, depth: number = MAX_FOLDER_DEPTH): readonly string[] {
     const known = shelfIn(this.walked, fence, depth);
-    return this.recall.answer(known, folder, () => this.walk(folder, fence, depth));
+    return this.recall.ask(remember(known, folder, () => answerBy(() => this.walk(folder, fence, depth))));
+  }
+
+  private docAt(path: string, fence: string): Doc | undefined {
+    const { real, entry, link } = this.resolve(path, fence);
+    if (entry.kind === 'file') return { path, real, file: entry, link };
+    const opaque = entry.kind === 'unreadable' || (entry.kind === 'outside' && link !== undefined);
+    return opaque ? { path, real, file: UNKNOWN_TEXT, link, opaque } : undefined;
   }
 
   private walk(folder: string, fence: string, depth: number): string[] {

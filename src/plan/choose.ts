@@ -3,6 +3,7 @@ import { behaviourOf } from '../model/behaviour.ts';
 import { carries } from '../model/likeness.ts';
 import { headerFor } from '../model/scope.ts';
 import { ABSENT, type Entry } from '../model/world.ts';
+import { groupBy, unique } from '../text/collections.ts';
 import { child, inside, isWithin } from '../text/paths.ts';
 import type { Candidate } from '../tools/schema.ts';
 import { type Agent, editionsOf } from '../tools/tool.ts';
@@ -100,8 +101,9 @@ function bestFor(
 
 /** The tool is served, and no other is the worse for it. */
 function isAsGoodAsItGets(agent: Agent, faults: readonly Fault[], before: readonly Fault[]): boolean {
+  const byVisit = groupBy(before, ({ visit }) => visit);
   const isOld = (fault: Fault): boolean =>
-    before.some((old) => old.agent === fault.agent && old.kind === fault.kind && old.visit === fault.visit);
+    byVisit.get(fault.visit)?.some((old) => old.agent === fault.agent && old.kind === fault.kind) === true;
   return faults.every((fault) => fault.agent !== agent && isOld(fault));
 }
 
@@ -111,12 +113,13 @@ function place(
   source: Source,
   drafts: readonly Draft[],
   fault?: Fault,
-): void {
+): string[] {
   const reason = reasonFor(view.world.root, source.folder, fault);
   for (const each of drafts) {
     view.set(each.path, each.entry);
     bridges.set(each.path, { ...each, tool: agent.tool.id, source: source.doc.path, folder: source.folder, reason });
   }
+  return drafts.map(({ path }) => path);
 }
 
 /** A pin applies even where the tool would manage alone, but not where the user has made a bridge of their own. */
@@ -127,7 +130,8 @@ function wantsPin({ judge }: Choosing, agent: Agent, { folder, doc }: Source): b
   return !files.some((loaded) => carries(loaded, doc, folder) && (loaded.importedBy || loaded.doc.path !== doc.path));
 }
 
-function improve(choosing: Choosing, agent: Agent, source: Source, firstRound: boolean): boolean {
+/** Returns the paths of the bridges that it placed. */
+function improve(choosing: Choosing, agent: Agent, source: Source, firstRound: boolean): string[] {
   const { judge, bridges } = choosing;
   const own = judge.faultsOf(source, [agent]);
   const pinned = firstRound && wantsPin(choosing, agent, source);
@@ -136,13 +140,12 @@ function improve(choosing: Choosing, agent: Agent, source: Source, firstRound: b
   const mendable = own.find(({ kind }) =>
     kind === 'repeated' ? hasBridge() : kind !== 'truncated' && kind !== 'import-repeated',
   );
-  if (!pinned && !mendable) return false;
+  if (!pinned && !mendable) return [];
 
   const before = judge.faultsOf(source);
   const best = bestFor(choosing, agent, source, before);
-  if (!best || (!pinned && compareFaults(best.faults, before) >= 0)) return false;
-  place(choosing, agent, source, best.drafts, pinned ? undefined : mendable);
-  return true;
+  if (!best || (!pinned && compareFaults(best.faults, before) >= 0)) return [];
+  return place(choosing, agent, source, best.drafts, pinned ? undefined : mendable);
 }
 
 /** Drops a bridge that a later one made needless. */
@@ -151,12 +154,9 @@ function prune({ judge, bridges }: Choosing, source: Source, own: readonly Bridg
     const owner = judge.agents.filter((agent) => agent.tool.id === tool);
     const isNeededBy = (agents: readonly Agent[]): boolean => {
       const withIt = judge.faultsOf(source, agents);
-      return (
-        compareFaults(
-          judge.view.supposing([[path, ABSENT]], () => judge.faultsOf(source, agents)),
-          withIt,
-        ) > 0
-      );
+      const enough = withIt.length === 0 ? 1 : undefined;
+      const without = judge.view.supposing([[path, ABSENT]], () => judge.faultsOf(source, agents, enough));
+      return compareFaults(without, withIt) > 0;
     };
     if (owner[0]?.pin || isNeededBy(owner) || isNeededBy(judge.agents)) continue;
     judge.view.set(path, ABSENT);
@@ -167,13 +167,15 @@ function prune({ judge, bridges }: Choosing, source: Source, own: readonly Bridg
 export function chooseBridges(choosing: Choosing, sources: readonly Source[]): void {
   const { judge, bridges } = choosing;
   const agents = judge.agents.filter(({ pin }) => pin !== 'native').sort((a, b) => Number(!a.pin) - Number(!b.pin));
+  const placedFor = new Map<Source, string[]>();
   for (let round = 0, changed = true; changed && round < MAX_ROUNDS; round++) {
     changed = false;
     for (const source of sources) {
-      const improved = agents.filter((agent) => improve(choosing, agent, source, round === 0));
-      if (improved.length === 0) continue;
+      const placed = agents.flatMap((agent) => improve(choosing, agent, source, round === 0));
+      if (placed.length === 0) continue;
       changed = true;
-      const own = [...bridges.values()].filter((bridge) => bridge.folder === source.folder && !bridge.committed);
+      placedFor.set(source, unique([...(placedFor.get(source) ?? []), ...placed]));
+      const own = placedFor.get(source)?.flatMap((path) => bridges.get(path) ?? []) ?? [];
       // What was placed last is needed, or it would not have been placed.
       prune(choosing, source, own.slice(0, -1));
     }

@@ -1,11 +1,11 @@
 // How far each tool is from receiving a source exactly once. The planner lowers these; `status` reports what is left.
 import { carries, originOf } from '../model/likeness.ts';
 import { type Load, type Loaded, load, reaches, type Skipped } from '../model/load.ts';
-import { type Conclusion, stillHolds } from '../model/recall.ts';
+import { type Answer, answerBy } from '../model/recall.ts';
 import { startsAnywhere, type Visit } from '../model/route.ts';
 import type { Doc, View } from '../model/view.ts';
 import { remember } from '../text/collections.ts';
-import { child, isWithin } from '../text/paths.ts';
+import { chain, child, parentOf } from '../text/paths.ts';
 import { type Agent, editionsOf } from '../tools/tool.ts';
 import type { Source } from './sources.ts';
 
@@ -67,7 +67,8 @@ export function faultsIn(result: Load, agent: Agent, visit: Visit, { folder, doc
   return faults;
 }
 
-interface Judged extends Conclusion<Load[]> {
+interface Judged {
+  loads: Load[];
   faults: Map<Source, Fault[]>;
 }
 
@@ -75,33 +76,39 @@ interface Judged extends Conclusion<Load[]> {
 export class Judge {
   readonly view: View;
   readonly agents: readonly Agent[];
-  private readonly folders: readonly string[];
+  /** For each folder, those below it that have something to do with instructions. */
+  private readonly below = new Map<string, string[]>();
   private readonly visitsByFolder = new Map<string, Visit[]>();
   private readonly visits = new Map<string, Visit>();
-  private readonly judged = new Map<Agent, Map<Visit, Judged>>();
+  private readonly judged = new Map<Agent, Map<Visit, Answer<Judged>>>();
 
   constructor(view: View, agents: readonly Agent[], folders: readonly string[]) {
+    const { root } = view.world;
     this.view = view;
     this.agents = agents;
-    this.folders = folders;
+    for (const folder of folders.filter((each) => each !== root)) {
+      for (const above of chain(root, parentOf(folder))) remember(this.below, above, () => []).push(folder);
+    }
   }
 
   loadsOn(agent: Agent, visit: Visit): Load[] {
-    return this.judge(agent, this.sole(visit)).value;
+    return this.judge(agent, this.sole(visit)).loads;
   }
 
-  faultsOf(source: Source, agents: readonly Agent[] = this.agents): Fault[] {
+  /** Stops looking once it has found `enough`. */
+  faultsOf(source: Source, agents: readonly Agent[] = this.agents, enough: number = Number.POSITIVE_INFINITY): Fault[] {
     const faults: Fault[] = [];
+    const visits = this.visitsTo(source.folder);
     for (const agent of agents) {
       const anywhere = startsAnywhere(agent.tool.reads);
-      for (const visit of this.visitsTo(source.folder)) {
+      for (const visit of visits) {
         if (!anywhere && visit.start !== this.view.world.root) continue;
         const judged = this.judge(agent, visit);
         const inLoads = (): Fault[] =>
-          judged.value.flatMap((result) =>
+          judged.loads.flatMap((result) =>
             reaches(result, source.folder) ? faultsIn(result, agent, visit, source) : [],
           );
-        faults.push(...remember(judged.faults, source, inLoads));
+        if (faults.push(...remember(judged.faults, source, inLoads)) >= enough) return faults;
       }
     }
     return faults;
@@ -109,15 +116,12 @@ export class Judge {
 
   private judge(agent: Agent, visit: Visit): Judged {
     const { view } = this;
-    const known = remember(this.judged, agent, () => new Map<Visit, Judged>());
-    const earlier = known.get(visit);
-    if (earlier && stillHolds(earlier)) return earlier;
-    const { value, grounds } = view.recall.conclude(() =>
-      editionsOf(agent).map((version) => load(view, agent.tool, version, visit)),
-    );
-    const judged = { value, grounds, faults: new Map() };
-    known.set(visit, judged);
-    return judged;
+    const known = remember(this.judged, agent, () => new Map<Visit, Answer<Judged>>());
+    const work = (): Judged => ({
+      loads: editionsOf(agent).map((version) => load(view, agent.tool, version, visit)),
+      faults: new Map(),
+    });
+    return view.recall.ask(remember(known, visit, () => answerBy(work)));
   }
 
   /** The one object that stands for all equal visits. */
@@ -129,8 +133,9 @@ export class Judge {
   private visitsTo(folder: string): Visit[] {
     return remember(this.visitsByFolder, folder, () => {
       const { root } = this.view.world;
-      const below = this.folders.filter((other) => other !== folder && isWithin(folder, other));
-      const starts = [folder, child(folder, ANY_SUBFOLDER), ...below].map((start) => ({ start }));
+      const starts = [folder, child(folder, ANY_SUBFOLDER), ...(this.below.get(folder) ?? [])].map((start) => ({
+        start,
+      }));
       return (folder === root ? starts : [...starts, { start: root, touched: folder }]).map((visit) =>
         this.sole(visit),
       );

@@ -18,7 +18,7 @@ import { findRules, shareRules } from './rules.ts';
 import { ownedSkills, shareSkills } from './skills.ts';
 import { hiddenSlots } from './slots.ts';
 import type { Snapshot } from './snapshot.ts';
-import { findSources, type Source } from './sources.ts';
+import { findSources, type Source, type Sources } from './sources.ts';
 import { mirrorTwins } from './twins.ts';
 
 export interface Plan {
@@ -35,6 +35,14 @@ export interface Plan {
   twins: ReadonlyMap<string, string>;
 }
 
+interface TakenBack {
+  owned: Map<string, Entry>;
+  kept: string[];
+  edits: Change[];
+  problems: Problem[];
+  found: Sources;
+}
+
 function committedByAccident(root: string, path: string): Problem {
   const name = inside(root, path);
   const remedy = `git -C ${shellWord(root)} rm --cached -- ${shellWord(name)}`;
@@ -47,10 +55,7 @@ function committedByAccident(root: string, path: string): Problem {
 }
 
 /** Takes our bridges out of the view, so that they are planned afresh, and rescues what people wrote in them. */
-function takeBack(
-  snapshot: Snapshot,
-  view: View,
-): { owned: Map<string, Entry>; kept: string[]; edits: Change[]; problems: Problem[] } {
+function takeBack(snapshot: Snapshot, view: View): TakenBack {
   const { root } = view.world;
   const owned = new Map([...findOwned(snapshot, view), ...ownedSkills(snapshot, view)]);
   const problems: Problem[] = [];
@@ -67,7 +72,8 @@ function takeBack(
     }
   }
 
-  const { sources, frozen } = findSources(snapshot, view);
+  const found = findSources(snapshot, view);
+  const { sources, frozen } = found;
   const folderOf = (path: string): string | undefined =>
     chain(root, parentOf(path)).findLast((folder) => snapshot.folders.includes(folder));
   const isFrozen = ([path, entry]: [string, Entry]): boolean => {
@@ -80,7 +86,14 @@ function takeBack(
   const origins = (): Doc[] => [...sources, ...findRules(snapshot, view, sources)].map(({ doc }) => doc);
   const { edits, conflicts } = flowBack(snapshot, view, owned, origins);
   [...conflicts.keys()].forEach(leave);
-  return { owned, kept, edits, problems: [...problems, ...conflicts.values()] };
+  const isAsFound = kept.length + edits.length + conflicts.size === 0;
+  return {
+    owned,
+    kept,
+    edits,
+    problems: [...problems, ...conflicts.values()],
+    found: isAsFound ? found : findSources(snapshot, view),
+  };
 }
 
 /** The plan that removes every hidden bridge. */
@@ -110,8 +123,8 @@ export function planRepository(snapshot: Snapshot): Plan {
   }
 
   const taken = takeBack(snapshot, view);
-  const twins = mirrorTwins(snapshot, view, findSources(snapshot, view).sources);
-  const found = findSources(snapshot, view);
+  const twins = mirrorTwins(snapshot, view, taken.found.sources);
+  const found = twins.edits.length > 0 ? findSources(snapshot, view) : taken.found;
   const { sources } = found;
 
   const bridges = new Map(committedBridges(snapshot, view).map((bridge) => [bridge.path, bridge]));

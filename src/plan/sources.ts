@@ -91,12 +91,13 @@ function sourceOf(snapshot: Snapshot, view: View, folder: string, found: Sources
 
 export function findSources(snapshot: Snapshot, view: View): Sources {
   const found: Sources = { sources: [], frozen: new Set(), problems: [] };
+  const spokenFor = new Set<string>();
   for (const folder of snapshot.folders) {
     const doc = sourceOf(snapshot, view, folder, found);
     // A folder that points at another folder's source has none of its own.
-    if (doc && !found.sources.some((source) => source.doc.real === doc.real)) {
-      found.sources.push({ folder, doc, imports: intendedImports(view, doc) });
-    }
+    if (!doc || spokenFor.has(doc.real)) continue;
+    spokenFor.add(doc.real);
+    found.sources.push({ folder, doc, imports: intendedImports(view, doc) });
   }
   return found;
 }
