@@ -1,10 +1,10 @@
 // Bundles the command into dist/. A large library gets a file of its own, so a command that does not use it never
 // parses it.
-import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { chmodSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { setFlagsFromString } from 'node:v8';
-import { Script } from 'node:vm';
 import { build } from 'esbuild';
 
 const root = dirname(dirname(fileURLToPath(import.meta.url)));
@@ -58,6 +58,17 @@ const deliveryApart = {
   },
 };
 
+// commander loads child_process, and with it all of Node's networking, for subcommands of a kind that we do not have.
+const commanderWithoutProcesses = {
+  name: 'commander-without-processes',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^node:child_process$/ }, ({ path, importer }) =>
+      importer.includes('/node_modules/commander/') ? { path, namespace: 'unused' } : undefined,
+    );
+    onLoad({ filter: /./, namespace: 'unused' }, () => ({ contents: '' }));
+  },
+};
+
 function licencesOf(builds) {
   const inputs = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs));
   const folders = new Set(inputs.flatMap((input) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []));
@@ -68,13 +79,16 @@ function licencesOf(builds) {
   });
 }
 
-/** For src/cli/boot.ts. V8 accepts bytecode only under the flags it has when saved, so they are put back first. */
-function bytecodeOf(file) {
-  const source = readFileSync(file, 'utf8');
-  setFlagsFromString('--no-lazy');
-  const script = new Script(source, { filename: file });
-  setFlagsFromString('--lazy');
-  return script.createCachedData();
+function saveBytecode() {
+  const home = mkdtempSync(join(tmpdir(), 'agentsync-build-'));
+  try {
+    execFileSync(process.execPath, [join(root, 'config/bytecode.mjs'), join(root, 'dist/main.cjs')], {
+      cwd: home,
+      env: { HOME: home, PATH: process.env.PATH },
+    });
+  } finally {
+    rmSync(home, { recursive: true, force: true });
+  }
 }
 
 rmSync(join(root, 'dist'), { recursive: true, force: true });
@@ -87,7 +101,7 @@ const builds = await Promise.all([
   build({
     ...common,
     entryPoints: { main: 'src/cli/main.ts' },
-    plugins: [librariesApart, deliveryApart],
+    plugins: [librariesApart, deliveryApart, commanderWithoutProcesses],
     banner: { js: '(function (require, __dirname) {' },
     footer: { js: '})' },
   }),
@@ -103,6 +117,6 @@ const builds = await Promise.all([
     }),
   ),
 ]);
-writeFileSync(join(root, 'dist/main.bytecode'), bytecodeOf(join(root, 'dist/main.cjs')));
+saveBytecode();
 writeFileSync(join(root, 'dist/LICENSES.txt'), licencesOf(builds).join('\n\n'));
 chmodSync(join(root, 'dist/agentsync.cjs'), 0o755);

@@ -1,6 +1,5 @@
 // All that the commands print goes through here. `paint` and `paragraph` make any text safe for a terminal.
-import { writeSync } from 'node:fs';
-import { isatty } from 'node:tty';
+import { fstatSync, writeSync } from 'node:fs';
 import { styleText } from 'node:util';
 import { sleep } from '../store/sleep.ts';
 import { codeOf } from '../text/errors.ts';
@@ -9,7 +8,8 @@ import { printable, wrapped } from '../text/terminal.ts';
 
 export type Colour = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan';
 
-export const isTerminal: boolean = isatty(1);
+// Opening process.stdout loads Node's networking, which output to a pipe or a file can do without.
+export const isTerminal: boolean = fstatSync(1).isCharacterDevice() && process.stdout.isTTY === true;
 const { NO_COLOR, FORCE_COLOR, TERM, COLUMNS } = process.env;
 const colourful = !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== '0' : isTerminal && TERM !== 'dumb');
 

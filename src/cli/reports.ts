@@ -64,8 +64,8 @@ export interface ReportingOptions {
 }
 
 /** Prints what a command changed, and returns its exit code. */
-export function printPasses(session: Session, passes: Iterable<Report>, { json, dryRun }: ReportingOptions): number {
-  const reports = [...passes].filter(isWorthShowing);
+export function printPasses(session: Session, passes: readonly Report[], { json, dryRun }: ReportingOptions): number {
+  const reports = passes.filter(isWorthShowing);
   const exitCode = exitCodeFor(reports);
   if (json) {
     const repos = reports.map((report) => ({ ...statusOf(report), changes: report.changes }));

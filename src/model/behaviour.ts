@@ -1,9 +1,10 @@
 // How one version of a tool behaves in one start folder, given the settings it finds.
-import { memoised } from '../text/collections.ts';
+import { innerMap, memoised, remember } from '../text/collections.ts';
 import { causeOf } from '../text/errors.ts';
 import { parseSettings } from '../text/formats.ts';
 import { child } from '../text/paths.ts';
 import { type Behaviour, homeOf, type Tool, userPath } from '../tools/tool.ts';
+import { type Answer, answerBy } from './recall.ts';
 import type { Doc, View } from './view.ts';
 import type { FileEntry } from './world.ts';
 
@@ -36,14 +37,14 @@ export function personalPath(view: View, tool: Tool, name: string): string | und
   return name.startsWith('~/') ? userPath(name, user.home, user.env) : child(homeOf(tool, user.home, user.env), name);
 }
 
-export function behaviourOf(
-  view: View,
-  tool: Tool,
-  version: string | undefined,
-  start: string,
-  broken: BrokenSettings[] = [],
-): Behaviour {
-  if (!tool.adjust) return tool;
+/** Adjusted for the settings that the tool finds, with those that could not be read. */
+export interface Adjusted {
+  behaviour: Behaviour;
+  broken: readonly BrokenSettings[];
+}
+
+function adjust(view: View, tool: Tool, version: string | undefined, start: string): Adjusted {
+  const broken: BrokenSettings[] = [];
   const { root, git, mainCheckout, user } = view.world;
   const settings = (name: string): unknown => {
     const inRepository = name.startsWith('/');
@@ -56,6 +57,21 @@ export function behaviourOf(
     return memo.result.value;
   };
   const { reads, imports, strips, resends, cap, bridges } = tool;
-  const adjusted = tool.adjust({ version, root, start, git, mainCheckout, env: user?.env ?? {}, settings });
-  return { reads, imports, strips, resends, cap, bridges, ...adjusted };
+  const changed = tool.adjust?.({ version, root, start, git, mainCheckout, env: user?.env ?? {}, settings });
+  return { behaviour: { reads, imports, strips, resends, cap, bridges, ...changed }, broken };
+}
+
+/** By tool, then version, then start folder. */
+const adjustedIn: (view: View) => Map<Tool, Map<string | undefined, Map<string, Answer<Adjusted>>>> = memoised(
+  () => new Map(),
+);
+
+export function adjustedFor(view: View, tool: Tool, version: string | undefined, start: string): Adjusted {
+  if (!tool.adjust) return { behaviour: tool, broken: [] };
+  const byStart = innerMap(innerMap(adjustedIn(view), tool), version);
+  return view.recall.ask(remember(byStart, start, () => answerBy(() => adjust(view, tool, version, start))));
+}
+
+export function behaviourOf(view: View, tool: Tool, version: string | undefined, start: string): Behaviour {
+  return adjustedFor(view, tool, version, start).behaviour;
 }

@@ -1,5 +1,5 @@
 // The files that a tool finds along its route, and those it passes over.
-import { memoised, remember } from '../text/collections.ts';
+import { innerMap, memoised, remember } from '../text/collections.ts';
 import { visibleText } from '../text/markdown.ts';
 import { child, isWithin, nameOf } from '../text/paths.ts';
 import type { NamedRead, Read, RuleFormat, RuleRead } from '../tools/schema.ts';
@@ -127,8 +127,7 @@ function shadowOf(search: Search, read: Read, stop: Stop, docs: readonly Doc[], 
 export function findAlong(view: View, tool: Tool, behaviour: Behaviour, route: readonly Stop[]): Found[] {
   const { reads, overlooks } = behaviour;
   const search: Search = { view, tool, behaviour, route, switches: new Map(), winners: new Map() };
-  const byReads = remember(presenceIn(view), tool, () => new Map<string, Map<Stop, Answer<Present[]>>>());
-  const byStop = remember(byReads, spelt(reads), () => new Map<Stop, Answer<Present[]>>());
+  const byStop = innerMap(innerMap(presenceIn(view), tool), spelt(reads));
   const found: Found[] = [];
   for (const stop of route) {
     const presence = remember(byStop, stop, () => answerBy(() => presentAt(view, tool, reads, stop)));

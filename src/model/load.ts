@@ -5,7 +5,7 @@ import { isWithin } from '../text/paths.ts';
 import type { ImportRules, Read } from '../tools/schema.ts';
 import type { Behaviour, Tool } from '../tools/tool.ts';
 import { isRuleRead } from '../tools/vocabulary.ts';
-import { type BrokenSettings, behaviourOf } from './behaviour.ts';
+import { adjustedFor, type BrokenSettings } from './behaviour.ts';
 import { type Found, findAlong, ruleScope } from './find.ts';
 import { follow, MAX_IMPORTS, mentionsIn } from './imports.ts';
 import { readsAt, routeOf, type Stop, type Visit } from './route.ts';
@@ -37,7 +37,7 @@ export interface Load {
   skipped: Skipped[];
   /** `@word`s that the tool replaces with an error. */
   mangled: { doc: Doc; token: string }[];
-  broken: BrokenSettings[];
+  broken: readonly BrokenSettings[];
 }
 
 interface Seen {
@@ -153,8 +153,7 @@ function applyCap(files: readonly Loaded[], { size, unit, per }: NonNullable<Beh
 
 export function load(view: View, tool: Tool, version: string | undefined, visit: Visit): Load {
   const start = visit.start ?? view.world.root;
-  const broken: BrokenSettings[] = [];
-  const behaviour = behaviourOf(view, tool, version, start, broken);
+  const { behaviour, broken } = adjustedFor(view, tool, version, start);
   const route = routeOf(view.world, behaviour.reads, visit);
   const loading: Loading = {
     view,

@@ -1,4 +1,4 @@
-import { remember, unique } from '../text/collections.ts';
+import { innerMap, remember, unique } from '../text/collections.ts';
 import { child, inside, isWithin, nameOf, parentOf } from '../text/paths.ts';
 import { isOurLink } from './marks.ts';
 import { type Answer, answerBy, Recall } from './recall.ts';
@@ -23,13 +23,21 @@ export interface Resolved {
 const MAX_LINKS = 40;
 const MAX_FOLDER_DEPTH = 12;
 const UNKNOWN_TEXT = fileOf('');
+const OUTSIDE = { kind: 'outside' } as const;
 
-/** Answers by two keys, and then by the question itself. */
-type Shelves<K, T> = Map<string, Map<K, Map<string, Answer<T>>>>;
+/** What has been asked about one folder. */
+interface Shelf {
+  place: Answer<Resolved>;
+  /** By name. */
+  docs: Map<string, Answer<Doc | undefined>>;
+  /** By depth. */
+  walks: Map<number, Answer<readonly string[]>>;
+}
 
-function shelfIn<K, T>(shelves: Shelves<K, T>, fence: string, key: K): Map<string, Answer<T>> {
-  const row = remember(shelves, fence, () => new Map<K, Map<string, Answer<T>>>());
-  return remember(row, key, () => new Map<string, Answer<T>>());
+function asDoc(path: string, { real, entry, link }: Resolved): Doc | undefined {
+  if (entry.kind === 'file') return { path, real, file: entry, link };
+  const opaque = entry.kind === 'unreadable' || (entry.kind === 'outside' && link !== undefined);
+  return opaque ? { path, real, file: UNKNOWN_TEXT, link, opaque } : undefined;
 }
 
 /** A world with planned changes laid over it. */
@@ -38,10 +46,8 @@ export class View {
   readonly recall = new Recall();
   private readonly planned = new Map<string, Entry>();
   private readonly plannedNames = new Map<string, Set<string>>();
-  /** By fence, then folder, then name. */
-  private readonly opened: Shelves<string, Doc | undefined> = new Map();
-  /** By fence, then depth, then folder. */
-  private readonly walked: Shelves<number, readonly string[]> = new Map();
+  /** By fence, then folder. */
+  private readonly shelves = new Map<string, Map<string, Shelf>>();
 
   constructor(world: World) {
     this.world = world;
@@ -94,37 +100,21 @@ export class View {
 
   /** Follows links, but never out of `fence` and never into a `.git`. */
   resolve(path: string, fence: string = this.world.root): Resolved {
-    const pending = inside(fence, path).split('/').reverse();
-    const at: Resolved = { real: fence, entry: FOLDER };
-    if (!isWithin(fence, path)) return { real: path, entry: { kind: 'outside' } };
-
-    for (let links = 0, name = pending.pop(); name !== undefined; name = pending.pop()) {
-      if (at.entry.kind !== 'folder') return at.entry.kind === 'unreadable' ? at : { ...at, entry: ABSENT };
-      if (name === '' || name === '.') continue;
-      const next = name === '..' ? parentOf(at.real) : child(at.real, name);
-      if (!isWithin(fence, next) || name.toLowerCase() === '.git')
-        return { ...at, real: next, entry: { kind: 'outside' } };
-      const entry = name === '..' ? FOLDER : this.entry(next);
-      if (entry.kind !== 'link') {
-        at.real = next;
-        at.entry = entry;
-        continue;
-      }
-      at.link ??= isOurLink(entry) ? 'ours' : 'theirs';
-      if (++links > MAX_LINKS) return { ...at, entry: ABSENT };
-      if (entry.target.startsWith('/')) {
-        if (!isWithin(fence, entry.target)) return { ...at, real: entry.target, entry: { kind: 'outside' } };
-        at.real = fence;
-      }
-      pending.push(...inside(fence, entry.target).split('/').reverse());
-    }
-    return at;
+    if (!isWithin(fence, path)) return { real: path, entry: OUTSIDE };
+    return this.descend({ real: fence, entry: FOLDER }, inside(fence, path), fence);
   }
 
   /** `name` may have several segments. A path outside the repository needs a wider `fence`. */
   open(folder: string, name: string, fence: string = this.world.root): Doc | undefined {
-    const known = shelfIn(this.opened, fence, folder);
-    return this.recall.ask(remember(known, name, () => answerBy(() => this.docAt(child(folder, name), fence))));
+    const { place, docs } = this.shelfOf(folder, fence);
+    const docAt = (): Doc | undefined => {
+      const path = child(folder, name);
+      return asDoc(
+        path,
+        isWithin(fence, folder) ? this.descend(this.recall.ask(place), name, fence) : this.resolve(path, fence),
+      );
+    };
+    return this.recall.ask(remember(docs, name, () => answerBy(docAt)));
   }
 
   openPath(path: string, fence?: string): Doc | undefined {
@@ -140,15 +130,42 @@ export class View {
 
   /** The paths of everything but folders under `folder`. Links to folders below it are not entered. */
   filesUnder(folder: string, fence: string = this.world.root, depth: number = MAX_FOLDER_DEPTH): readonly string[] {
-    const known = shelfIn(this.walked, fence, depth);
-    return this.recall.ask(remember(known, folder, () => answerBy(() => this.walk(folder, fence, depth))));
+    const { walks } = this.shelfOf(folder, fence);
+    return this.recall.ask(remember(walks, depth, () => answerBy(() => this.walk(folder, fence, depth))));
   }
 
-  private docAt(path: string, fence: string): Doc | undefined {
-    const { real, entry, link } = this.resolve(path, fence);
-    if (entry.kind === 'file') return { path, real, file: entry, link };
-    const opaque = entry.kind === 'unreadable' || (entry.kind === 'outside' && link !== undefined);
-    return opaque ? { path, real, file: UNKNOWN_TEXT, link, opaque } : undefined;
+  private shelfOf(folder: string, fence: string): Shelf {
+    return remember(innerMap(this.shelves, fence), folder, () => ({
+      place: answerBy(() => this.resolve(folder, fence)),
+      docs: new Map(),
+      walks: new Map(),
+    }));
+  }
+
+  private descend({ real, entry: from, link }: Resolved, way: string, fence: string): Resolved {
+    const at: Resolved = { real, entry: from, link };
+    if (from.kind === 'outside') return at;
+    const pending = way.split('/').reverse();
+    for (let links = 0, name = pending.pop(); name !== undefined; name = pending.pop()) {
+      if (at.entry.kind !== 'folder') return at.entry.kind === 'unreadable' ? at : { ...at, entry: ABSENT };
+      if (name === '' || name === '.') continue;
+      const next = name === '..' ? parentOf(at.real) : child(at.real, name);
+      if (!isWithin(fence, next) || name.toLowerCase() === '.git') return { ...at, real: next, entry: OUTSIDE };
+      const entry = name === '..' ? FOLDER : this.entry(next);
+      if (entry.kind !== 'link') {
+        at.real = next;
+        at.entry = entry;
+        continue;
+      }
+      at.link ??= isOurLink(entry) ? 'ours' : 'theirs';
+      if (++links > MAX_LINKS) return { ...at, entry: ABSENT };
+      if (entry.target.startsWith('/')) {
+        if (!isWithin(fence, entry.target)) return { ...at, real: entry.target, entry: OUTSIDE };
+        at.real = fence;
+      }
+      pending.push(...inside(fence, entry.target).split('/').reverse());
+    }
+    return at;
   }
 
   private walk(folder: string, fence: string, depth: number): string[] {

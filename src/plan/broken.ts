@@ -3,7 +3,7 @@ import type { View } from '../model/view.ts';
 import { groupBy, unique } from '../text/collections.ts';
 import { child, inside, nameOf, parentOf } from '../text/paths.ts';
 import { shellWord } from '../text/words.ts';
-import { vocabularyOf } from '../tools/vocabulary.ts';
+import { firstSegment, vocabularyOf } from '../tools/vocabulary.ts';
 import type { Judge } from './faults.ts';
 import { note, type Problem, problem } from './outcome.ts';
 import { directEntry } from './owned.ts';
@@ -39,10 +39,8 @@ export function brokenLinks(snapshot: Snapshot, view: View): Problem[] {
   const { root } = view.world;
   const { slots } = vocabularyOf(snapshot.catalogue);
   return snapshot.folders.flatMap((folder) => {
-    const present = view.list(folder);
-    const names = unique([...sourceNamesIn(view, folder), ...slots]).filter(
-      (name) => name.includes('/') || present.includes(name),
-    );
+    const present = new Set(view.list(folder));
+    const names = unique([...sourceNamesIn(view, folder), ...slots]).filter((name) => present.has(firstSegment(name)));
     return names.flatMap((name) => {
       const path = child(folder, name);
       const entry = directEntry(view, path);

@@ -4,7 +4,7 @@ import { type Load, type Loaded, load, reaches, type Skipped } from '../model/lo
 import { type Answer, answerBy } from '../model/recall.ts';
 import { startsAnywhere, type Visit } from '../model/route.ts';
 import type { Doc, View } from '../model/view.ts';
-import { remember } from '../text/collections.ts';
+import { innerMap, remember } from '../text/collections.ts';
 import { chain, child, parentOf } from '../text/paths.ts';
 import { type Agent, editionsOf } from '../tools/tool.ts';
 import type { Source } from './sources.ts';
@@ -116,12 +116,11 @@ export class Judge {
 
   private judge(agent: Agent, visit: Visit): Judged {
     const { view } = this;
-    const known = remember(this.judged, agent, () => new Map<Visit, Answer<Judged>>());
     const work = (): Judged => ({
       loads: editionsOf(agent).map((version) => load(view, agent.tool, version, visit)),
       faults: new Map(),
     });
-    return view.recall.ask(remember(known, visit, () => answerBy(work)));
+    return view.recall.ask(remember(innerMap(this.judged, agent), visit, () => answerBy(work)));
   }
 
   /** The one object that stands for all equal visits. */

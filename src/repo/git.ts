@@ -1,32 +1,35 @@
 // The few questions we put to git. None takes a lock, runs a program of the repository's or uses the network.
+import { unique } from '../text/collections.ts';
 import { codeOf } from '../text/errors.ts';
 import { inside, nameOf, parentOf } from '../text/paths.ts';
+import { shellWord } from '../text/words.ts';
 import { ROOT_SOURCE_NAMES, type Vocabulary } from '../tools/vocabulary.ts';
 
 const TIMEOUT_MS = 15_000;
 const LINK_MODE = '120000';
-const GUARDS = ['core.fsmonitor=false', 'core.hooksPath=/dev/null', 'protocol.allow=never'].flatMap((setting) => [
-  '-c',
-  setting,
-]);
+const GUARDS = ['core.fsmonitor=false', 'core.hooksPath=/dev/null', 'protocol.allow=never'];
+const GIT = ['git', ...GUARDS.flatMap((setting) => ['-c', setting])];
+const GIT_HERE = [...GIT, '--work-tree=.'];
 
 /** By path relative to the root. */
 export type Tracked = Record<string, 'file' | 'link'>;
 
 let baseEnvironment: NodeJS.ProcessEnv | undefined;
 
-function run(
-  cwd: string,
-  args: readonly string[],
-  env: NodeJS.ProcessEnv = {},
-): { ok: boolean; stdout: string; stderr: string } {
+interface Outcome {
+  ok: boolean;
+  stdout: string;
+  stderr: string;
+}
+
+function run(cwd: string, [program = '', ...args]: readonly string[], env: NodeJS.ProcessEnv = {}): Outcome {
   // Required here, because a pass that the cache answers starts no process.
   const { spawnSync } = require('node:child_process') as typeof import('node:child_process');
   // In a git hook, GIT_DIR and its kin would point every call at the hook's repository.
   baseEnvironment ??= Object.fromEntries(
     Object.entries(process.env).filter(([name]) => !/^GIT_(?!CONFIG_(GLOBAL|NOSYSTEM)$)/.test(name)),
   );
-  const { status, stdout, stderr, error } = spawnSync('git', [...GUARDS, ...args], {
+  const { status, stdout, stderr, error } = spawnSync(program, args, {
     cwd,
     env: {
       ...baseEnvironment,
@@ -39,7 +42,6 @@ function run(
     encoding: 'utf8',
     stdio: ['ignore', 'pipe', 'pipe'],
     timeout: TIMEOUT_MS,
-    killSignal: 'SIGKILL',
     maxBuffer: 2 ** 28,
   });
   if (error)
@@ -47,27 +49,41 @@ function run(
   return { ok: status === 0, stdout, stderr };
 }
 
-function runAt(root: string, args: readonly string[]): ReturnType<typeof run> {
-  return run(root, ['--work-tree=.', ...args], { GIT_CEILING_DIRECTORIES: parentOf(root) });
+function runAt(root: string, args: readonly string[]): Outcome {
+  return run(root, [...GIT_HERE, ...args], { GIT_CEILING_DIRECTORIES: parentOf(root) });
 }
 
-/** The tracked files that can have to do with instructions. */
-export function listTracked(root: string, { slots, ruleFolders, skillFolders }: Vocabulary): Tracked {
+/** Asks for the tracked files that can have to do with instructions. */
+function listing({ slots, ruleFolders, skillFolders }: Vocabulary): string[] {
   const names = slots.filter((slot) => !slot.endsWith('.md')).map((slot) => `*${nameOf(slot)}`);
-  const pathspecs = [
-    '*.md',
-    '*.mdc',
-    ...names,
-    ...ROOT_SOURCE_NAMES,
-    ...ruleFolders.map(({ folder }) => folder),
-    ...skillFolders,
-  ];
-  const { ok, stdout, stderr } = runAt(root, ['ls-files', '--stage', '-z', '--', ...new Set(pathspecs)]);
-  if (!ok) throw new Error(`git says: ${stderr.split('\n', 1)[0]?.replace(/^(fatal|error): /, '')}`);
-  const records = stdout.split('\0').filter(Boolean);
+  const folders = [...ruleFolders.map(({ folder }) => folder), ...skillFolders];
+  return ['ls-files', '--stage', '-z', '--', ...unique(['*.md', '*.mdc', ...names, ...ROOT_SOURCE_NAMES, ...folders])];
+}
+
+function trackedFrom(output: string): Tracked {
+  const records = output.split('\0').filter(Boolean);
   return Object.fromEntries(
     records.map((record) => [record.slice(record.indexOf('\t') + 1), record.startsWith(LINK_MODE) ? 'link' : 'file']),
   );
+}
+
+export function listTracked(root: string, vocabulary: Vocabulary): Tracked {
+  const { ok, stdout, stderr } = runAt(root, listing(vocabulary));
+  if (!ok) throw new Error(`git says: ${stderr.split('\n', 1)[0]?.replace(/^(fatal|error): /, '')}`);
+  return trackedFrom(stdout);
+}
+
+/** Undefined where git fails. A shell starts git in a quarter of the time that Node does. */
+export function listTrackedInEach(roots: readonly string[], vocabulary: Vocabulary): (Tracked | undefined)[] {
+  const git = [...GIT_HERE, ...listing(vocabulary)].map(shellWord).join(' ');
+  const script = `
+    trap 'kill $!; exit' TERM
+    for root do
+      (cd "$root" && GIT_CEILING_DIRECTORIES="\${root%/*}" exec ${git}) &
+      wait $! && printf '\\0ok\\0' || printf '\\0no\\0'
+    done`;
+  const parts = run('/', ['/bin/sh', '-c', script, 'sh', ...roots]).stdout.split(/\0(ok|no)\0/);
+  return roots.map((_, index) => (parts[2 * index + 1] === 'ok' ? trackedFrom(parts[2 * index] ?? '') : undefined));
 }
 
 export function textAtHead(root: string, path: string): string | undefined {
@@ -80,5 +96,5 @@ export function isIgnoredByGit(root: string, path: string): boolean {
 }
 
 export function globalIgnoreFile(): string | undefined {
-  return run('/', ['config', '--path', '--get', 'core.excludesFile']).stdout.trim() || undefined;
+  return run('/', [...GIT, 'config', '--path', '--get', 'core.excludesFile']).stdout.trim() || undefined;
 }

@@ -1,13 +1,11 @@
 // What earlier passes found. Each cache is kept with the stamps of what it was read from, and is used only while
 // every one of them holds.
 import { type FolderIndex, indexFolders, isCurrent, type Walk } from '../repo/folders.ts';
-import { listTracked, type Tracked } from '../repo/git.ts';
-import type { GitLayout } from '../repo/git-layout.ts';
+import type { Tracked } from '../repo/git.ts';
 import type { Project } from '../repo/project.ts';
-import { holds, stampAt, UNSETTLED } from '../repo/stamps.ts';
+import { holds, UNSETTLED } from '../repo/stamps.ts';
 import { readStateJson, writeStateFile } from '../store/state-files.ts';
 import { digest } from '../text/digest.ts';
-import { vocabularyOf } from '../tools/vocabulary.ts';
 import type { Report } from './report.ts';
 import type { Session } from './session.ts';
 
@@ -33,23 +31,39 @@ interface Contents {
   personal: CachedPass;
 }
 
+interface CacheFile<K extends keyof Contents> {
+  version: 1;
+  fingerprint: string;
+  content: Contents[K];
+}
+
 function fileOf({ places }: Session, kind: keyof Contents, root: string): string {
   return `${places.state}/cache/${digest(root)}.${kind}.json`;
 }
 
-function read<K extends keyof Contents>(session: Session, kind: K, root: string): Contents[K] | undefined {
-  const file = readStateJson<{ version: 1; fingerprint: string; content: Contents[K] }>(fileOf(session, kind, root), 1);
-  return file?.fingerprint === session.fingerprint ? file.content : undefined;
+export function readCache<K extends keyof Contents>(session: Session, kind: K, root: string): Contents[K] | undefined {
+  try {
+    const file = readStateJson<CacheFile<K>>(fileOf(session, kind, root), 1);
+    return file?.fingerprint === session.fingerprint ? file.content : undefined;
+  } catch {
+    // Without a cache we are slower, and nothing else.
+    return undefined;
+  }
 }
 
-function write<K extends keyof Contents>(session: Session, kind: K, root: string, content: Contents[K]): void {
+export function writeCache<K extends keyof Contents>(
+  session: Session,
+  kind: K,
+  root: string,
+  content: Contents[K],
+): void {
   try {
     writeStateFile(
       fileOf(session, kind, root),
       JSON.stringify({ version: 1, fingerprint: session.fingerprint, content }),
     );
   } catch {
-    // Without a cache we are slower, and nothing else.
+    // The next pass works it out again.
   }
 }
 
@@ -59,21 +73,12 @@ export function foldersOf(
   rules: string,
   { readOnly, sameFolders }: Caching,
 ): FolderIndex {
-  const cached = read(session, 'folders', walk.root);
+  const cached = readCache(session, 'folders', walk.root);
   const previous = cached?.rules === rules ? cached.index : undefined;
   if (previous && (sameFolders || isCurrent(walk.root, previous))) return previous;
   const index = indexFolders(walk, previous);
-  if (!readOnly) write(session, 'folders', walk.root, { rules, index });
+  if (!readOnly) writeCache(session, 'folders', walk.root, { rules, index });
   return index;
-}
-
-export function trackedIn(session: Session, root: string, { gitDir }: GitLayout, { readOnly }: Caching): Tracked {
-  const stamp = stampAt(`${gitDir}/index`);
-  const cached = read(session, 'tracked', root);
-  if (cached?.stamp === stamp) return cached.tracked;
-  const tracked = listTracked(root, vocabularyOf(session.catalogue));
-  if (!readOnly && stamp !== UNSETTLED) write(session, 'tracked', root, { stamp, tracked });
-  return tracked;
 }
 
 /** The part of a folder index that a plan depends on. */
@@ -89,7 +94,7 @@ export function cacheReport(
 ): void {
   if ([...stamps.values()].includes(UNSETTLED)) return;
   const content = { report, outline: outlineOf(index), paths: [...stamps.keys()], stamps: [...stamps.values()] };
-  write(session, report.kind === 'personal' ? 'personal' : 'pass', report.path, content);
+  writeCache(session, report.kind === 'personal' ? 'personal' : 'pass', report.path, content);
 }
 
 export function cachedReport(
@@ -97,14 +102,14 @@ export function cachedReport(
   { root, kind }: Project,
   { sameFolders }: Caching = {},
 ): Report | undefined {
-  const cached = read(session, kind === 'personal' ? 'personal' : 'pass', root);
+  const cached = readCache(session, kind === 'personal' ? 'personal' : 'pass', root);
   if (
     cached?.report.kind !== kind ||
     !cached.paths.every((path, index) => holds(path, cached.stamps[index] ?? UNSETTLED))
   )
     return undefined;
   if (kind === 'personal') return cached.report;
-  const index = read(session, 'folders', root)?.index;
+  const index = readCache(session, 'folders', root)?.index;
   return index && outlineOf(index) === cached.outline && (sameFolders || isCurrent(root, index))
     ? cached.report
     : undefined;

@@ -2,9 +2,10 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { problem } from '../plan/outcome.ts';
 import { type Project, projectAt, realFolder, rootOf } from '../repo/project.ts';
-import { expandHome, isWithin } from '../text/paths.ts';
+import { chain, expandHome, isWithin } from '../text/paths.ts';
 import { shellWord } from '../text/words.ts';
-import { type PassOptions, runPass } from './pass.ts';
+import { passEach } from './crew.ts';
+import { cachedPass, type PassOptions, runPass } from './pass.ts';
 import { blankReport, type Report } from './report.ts';
 import type { Session } from './session.ts';
 
@@ -46,24 +47,43 @@ export function absentReport(root: string): Report {
   ]);
 }
 
+function outermost(folders: readonly string[]): string[] {
+  const all = new Set(folders);
+  return folders.filter((folder) => !chain('/', folder).some((above) => above !== folder && all.has(above)));
+}
+
 /** Parents come before what is inside them, since a tool also loads the files above a repository. */
-export function* passOver(
+export async function passOver(
   session: Session,
   { roots, personal, worktrees = true, except = [] }: Territory,
   options: PassOptions,
-): Generator<Report> {
-  if (personal) yield runPass(session, personalProject(session), options);
-  const queue = new Set(roots.toSorted());
-  for (const root of queue) {
-    if (except.some((folder) => isWithin(folder, root))) continue;
-    if (roots.includes(root) && !existsSync(root)) {
-      yield absentReport(root);
-      continue;
+  onReport: (report: Report) => void = () => {},
+): Promise<Report[]> {
+  const reports = new Map<string, Report>();
+  const receive = (report: Report): void => {
+    reports.set(report.path, report);
+    onReport(report);
+  };
+  const own = personal ? [runPass(session, personalProject(session), options)] : [];
+  own.forEach(onReport);
+
+  const isWanted = (root: string): boolean => !except.some((folder) => isWithin(folder, root));
+  const found = new Set(roots.toSorted().filter(isWanted));
+  const named = new Set(found);
+  while (reports.size < found.size) {
+    const wave = outermost([...found].filter((root) => !reports.has(root)));
+    const uncached: Project[] = [];
+    for (const root of wave) {
+      const project = projectAt(session.places, root);
+      const known = named.has(root) && !existsSync(root) ? absentReport(root) : cachedPass(session, project, options);
+      if (known) receive(known);
+      else uncached.push(project);
     }
-    const report = runPass(session, projectAt(session.places, root), options);
-    for (const nested of report.nested) if (worktrees || isWithin(root, nested)) queue.add(nested);
-    for (const other of report.disturbed)
-      runPass(session, projectAt(session.places, other), { mode: 'sync', trigger: options.trigger });
-    yield report;
+    await passEach(session, uncached, options, receive);
+    for (const root of wave) {
+      const nested = reports.get(root)?.nested ?? [];
+      for (const each of nested.filter(isWanted)) if (worktrees || isWithin(root, each)) found.add(each);
+    }
   }
+  return [...own, ...[...found].flatMap((root) => reports.get(root) ?? [])];
 }

@@ -16,8 +16,9 @@ import { digest } from '../text/digest.ts';
 import { Refusal } from '../text/errors.ts';
 import { absoluteIn, child, expandHome, isWithin } from '../text/paths.ts';
 import { REPOSITORY_SETTINGS, vocabularyOf } from '../tools/vocabulary.ts';
-import { type Caching, foldersOf, trackedIn } from './cache.ts';
+import { type Caching, foldersOf } from './cache.ts';
 import type { Session } from './session.ts';
+import { trackedIn } from './tracked.ts';
 
 export interface Observation {
   project: Project;

@@ -8,7 +8,7 @@ import { withLock } from '../store/lock.ts';
 import { writeRecord } from '../store/records.ts';
 import { Refusal } from '../text/errors.ts';
 import { applyPlan } from './apply.ts';
-import { cachedReport, cacheReport } from './cache.ts';
+import { type Caching, cachedReport, cacheReport } from './cache.ts';
 import { isHidingCurrent } from './hiding.ts';
 import { Journal } from './journal.ts';
 import { type Observation, observe } from './observe.ts';
@@ -18,13 +18,12 @@ import { restraintOn, staleProblem } from './restraint.ts';
 import type { Session } from './session.ts';
 import { Raced } from './writer.ts';
 
-export interface PassOptions {
+export interface PassOptions extends Pick<Caching, 'sameFolders'> {
   /** `preview` and `check` write nothing. `check` also overlooks `clean`, `undo` and a git operation under way. */
   mode: 'sync' | 'clean' | 'preview' | 'check';
   /** Asked for by a person: it takes up what `clean` and `undo` set aside, and adds and removes committed bridges. */
   explicit?: boolean;
   trigger: string;
-  sameFolders?: boolean;
 }
 
 interface Attempt {
@@ -150,11 +149,16 @@ export function refuseIfBusy({ project, checkout }: Observation): void {
   if (operation) throw new Refusal(`Git is in the middle of ${operation.name} in ${project.root}. Finish it first.`, 1);
 }
 
-export function runPass(session: Session, project: Project, options: PassOptions): Report {
+/** The last pass's report, if this one would say the same. */
+export function cachedPass(session: Session, project: Project, options: PassOptions): Report | undefined {
+  const { mode, explicit } = options;
+  const cached = mode === 'clean' ? undefined : cachedReport(session, project, options);
+  return cached?.state === 'cleaned' && (explicit || mode === 'check') ? undefined : cached;
+}
+
+export function freshPass(session: Session, project: Project, options: PassOptions): Report {
   const { mode, explicit, trigger } = options;
   try {
-    const cached = mode === 'clean' ? undefined : cachedReport(session, project, options);
-    if (cached && !(cached.state === 'cleaned' && (explicit || mode === 'check'))) return cached;
     if (mode === 'preview' || mode === 'check') return attempt(session, project, options).report;
     if (explicit && project.kind === 'git') outwaitBriefLock(gitLayoutOf(project.root));
     return withProjectLock(session, project, () =>
@@ -163,4 +167,8 @@ export function runPass(session: Session, project: Project, options: PassOptions
   } catch (error) {
     return failureReport(project, error);
   }
+}
+
+export function runPass(session: Session, project: Project, options: PassOptions): Report {
+  return cachedPass(session, project, options) ?? freshPass(session, project, options);
 }

@@ -49,26 +49,22 @@ function chooseAgents(
   });
 }
 
-export function openSession(options: SessionOptions = {}): Session {
-  const places = currentPlaces();
-  const settings = options.settings ?? readSettings(places.settingsFile);
-  const catalogue = catalogueOf(settings);
+/** The tools that the user has named, and where. */
+function namedIn(settings: Settings): { agents: Agent[]; from: 'environment' | 'settings' } | undefined {
   const fromEnvironment = process.env.AGENTSYNC_TOOLS?.split(',').filter((entry) => entry.trim() !== '');
   const entries = fromEnvironment?.length ? fromEnvironment : settings.tools;
-  const named = entries && agentsNamed(catalogue, entries, 'AGENTSYNC_TOOLS');
-  const lookForTools = !named || named.some(({ tool, versions }) => tool.editions && versions.length === 0);
-  const machine = surveyMachine(places, catalogue, {
-    fromShell: !options.asDaemon,
-    lookForTools,
-    save: !options.readOnly,
-  });
+  const from = entries === fromEnvironment ? 'environment' : 'settings';
+  return entries && { agents: agentsNamed(catalogueOf(settings), entries, 'AGENTSYNC_TOOLS'), from };
+}
 
-  const agents = chooseAgents(catalogue, machine, named, settings).map((agent) => ({
+export function sessionFrom(places: Places, settings: Settings, machine: Machine): Session {
+  const catalogue = catalogueOf(settings);
+  const named = namedIn(settings);
+  const agents = chooseAgents(catalogue, machine, named?.agents, settings).map((agent) => ({
     ...agent,
     pin: settings.strategies[agent.tool.id],
   }));
-  const unnamed = Object.keys(machine.tools).length === 0 ? 'core' : 'detection';
-  const toolsFrom = !named ? unnamed : entries === fromEnvironment ? 'environment' : 'settings';
+  const toolsFrom = named?.from ?? (Object.keys(machine.tools).length === 0 ? 'core' : 'detection');
   const decisive = [
     stampAt(ENTRY_FILE),
     places.home,
@@ -77,6 +73,18 @@ export function openSession(options: SessionOptions = {}): Session {
     agents.map(({ tool, versions }) => [tool.id, versions]),
   ];
   return { places, settings, catalogue, machine, agents, toolsFrom, fingerprint: digest(JSON.stringify(decisive)) };
+}
+
+export function openSession(options: SessionOptions = {}): Session {
+  const places = currentPlaces();
+  const settings = options.settings ?? readSettings(places.settingsFile);
+  const named = namedIn(settings)?.agents;
+  const machine = surveyMachine(places, catalogueOf(settings), {
+    fromShell: !options.asDaemon,
+    lookForTools: !named || named.some(({ tool, versions }) => tool.editions && versions.length === 0),
+    save: !options.readOnly,
+  });
+  return sessionFrom(places, settings, machine);
 }
 
 /** The tools that a session serves, as plain data. */

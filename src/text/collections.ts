@@ -16,6 +16,11 @@ export function remember<K, V>(
   return value;
 }
 
+/** The map under `key`, empty at first. */
+export function innerMap<K, L, V>(maps: Map<K, Map<L, V>>, key: K): Map<L, V> {
+  return maps.get(key) ?? remember(maps, key, () => new Map<L, V>());
+}
+
 /** Computes once per object, and forgets with it. */
 export function memoised<K extends object, V>(compute: (key: K) => V): (key: K) => V {
   const known = new WeakMap<K, V>();

@@ -1,4 +1,5 @@
 // What a tool is. The built-in tools and a user's `customTools` share this schema.
+// Its parts are lazy, since building them takes longer than reading most settings.
 import * as z from 'zod/mini';
 
 export const strategySchema = z.enum(['native', 'import', 'symlink', 'copy', 'config']);
@@ -25,120 +26,132 @@ const anyRead = {
   literal: z.optional(z.boolean()),
 };
 
-const namedRead = z.strictObject({
-  ...anyRead,
-  names: z.array(relativePath),
-  /** `first` in each folder, or the `first-name` found in any. By default all load. */
-  pick: z.optional(z.enum(['first', 'first-name'])),
-  /** Any of these with text in it, in the start folder or above, turns this read off. */
-  unless: z.optional(z.array(relativePath)),
-  /** Below the start folder, `dedupe` misses copies in the same folder's rules and under its other `names`. */
-  laxBelow: z.optional(z.boolean()),
-  anyCase: z.optional(z.boolean()),
-});
+const namedRead = z.lazy(() =>
+  z.strictObject({
+    ...anyRead,
+    names: z.array(relativePath),
+    /** `first` in each folder, or the `first-name` found in any. By default all load. */
+    pick: z.optional(z.enum(['first', 'first-name'])),
+    /** Any of these with text in it, in the start folder or above, turns this read off. */
+    unless: z.optional(z.array(relativePath)),
+    /** Below the start folder, `dedupe` misses copies in the same folder's rules and under its other `names`. */
+    laxBelow: z.optional(z.boolean()),
+    anyCase: z.optional(z.boolean()),
+  }),
+);
 
 const headerLines = z.record(z.string(), z.string());
 
-const ruleFormat = z.strictObject({
-  /** The header key that holds a rule's patterns, and how it lists them. */
-  globs: z.optional(z.strictObject({ key: z.string(), style: z.enum(['list', 'commas', 'quoted-commas']) })),
-  /** Another key that it reads patterns from, when that one is absent. */
-  alias: z.optional(z.string()),
-  /** Header lines that go with patterns, and those that mean always-on. */
-  scoped: z.optional(headerLines),
-  always: z.optional(headerLines),
-  /** Header lines that keep a rule from loading by itself, whatever else the header says. */
-  manual: z.optional(headerLines),
-  /** What a file is when its header says neither. */
-  otherwise: z.enum(['always', 'manual']),
-});
+const ruleFormat = z.lazy(() =>
+  z.strictObject({
+    /** The header key that holds a rule's patterns, and how it lists them. */
+    globs: z.optional(z.strictObject({ key: z.string(), style: z.enum(['list', 'commas', 'quoted-commas']) })),
+    /** Another key that it reads patterns from, when that one is absent. */
+    alias: z.optional(z.string()),
+    /** Header lines that go with patterns, and those that mean always-on. */
+    scoped: z.optional(headerLines),
+    always: z.optional(headerLines),
+    /** Header lines that keep a rule from loading by itself, whatever else the header says. */
+    manual: z.optional(headerLines),
+    /** What a file is when its header says neither. */
+    otherwise: z.enum(['always', 'manual']),
+  }),
+);
 
-const ruleRead = z.strictObject({
-  ...anyRead,
-  folder: relativePath,
-  suffix: z.string(),
-  /** Subfolders are not entered. */
-  flat: z.optional(z.boolean()),
-  /** Files and subfolders whose names start with a dot are passed over. */
-  skipsHidden: z.optional(z.boolean()),
-  /** A rule of the same name in that folder hides the one here. */
-  yieldsTo: z.optional(relativePath),
-  /** No copy may be put here. */
-  closed: z.optional(z.boolean()),
-  format: ruleFormat,
-});
+const ruleRead = z.lazy(() =>
+  z.strictObject({
+    ...anyRead,
+    folder: relativePath,
+    suffix: z.string(),
+    /** Subfolders are not entered. */
+    flat: z.optional(z.boolean()),
+    /** Files and subfolders whose names start with a dot are passed over. */
+    skipsHidden: z.optional(z.boolean()),
+    /** A rule of the same name in that folder hides the one here. */
+    yieldsTo: z.optional(relativePath),
+    /** No copy may be put here. */
+    closed: z.optional(z.boolean()),
+    format: ruleFormat,
+  }),
+);
 
-const importRules = z.strictObject({
-  depth: z.int().check(z.gte(1), z.lte(10)),
-  /** A target outside this folder is not loaded. */
-  within: z.enum(['start', 'repository']),
-  /** Through a link, whether paths resolve beside the link or beside its target. */
-  base: z.enum(['link', 'target']),
-  /** A file that is already loaded is sent again; with `per-file`, only once for each file that the tool found itself. */
-  repeats: z.optional(z.union([z.boolean(), z.literal('per-file')])),
-  /**
-   * By default an import is a whole word. In `markdown` it may be bold or a link's text, and have a `#part` or escaped
-   * spaces. With `paths` it may follow a parenthesis, and must hold a dot or a slash.
-   */
-  syntax: z.optional(z.enum(['markdown', 'paths'])),
-  /** What a rule imports has the scope of its own header, not the rule's. */
-  ownScope: z.optional(z.boolean()),
-  /** Where `@path` is plain text, besides backticks. */
-  inertIn: z.array(z.enum(['tilde-fence', 'comment', 'indented', 'html', 'bom'])),
-  trailingPunctuation: z.optional(z.boolean()),
-  absolute: z.optional(z.boolean()),
-  refusedSuffixes: z.optional(z.array(z.string())),
-  /** An `@word` that names no file is replaced by an error. */
-  mangles: z.optional(z.boolean()),
-});
+const importRules = z.lazy(() =>
+  z.strictObject({
+    depth: z.int().check(z.gte(1), z.lte(10)),
+    /** A target outside this folder is not loaded. */
+    within: z.enum(['start', 'repository']),
+    /** Through a link, whether paths resolve beside the link or beside its target. */
+    base: z.enum(['link', 'target']),
+    /** A file that is already loaded is sent again; with `per-file`, only once for each file that the tool found itself. */
+    repeats: z.optional(z.union([z.boolean(), z.literal('per-file')])),
+    /**
+     * By default an import is a whole word. In `markdown` it may be bold or a link's text, and have a `#part` or escaped
+     * spaces. With `paths` it may follow a parenthesis, and must hold a dot or a slash.
+     */
+    syntax: z.optional(z.enum(['markdown', 'paths'])),
+    /** What a rule imports has the scope of its own header, not the rule's. */
+    ownScope: z.optional(z.boolean()),
+    /** Where `@path` is plain text, besides backticks. */
+    inertIn: z.array(z.enum(['tilde-fence', 'comment', 'indented', 'html', 'bom'])),
+    trailingPunctuation: z.optional(z.boolean()),
+    absolute: z.optional(z.boolean()),
+    refusedSuffixes: z.optional(z.array(z.string())),
+    /** An `@word` that names no file is replaced by an error. */
+    mangles: z.optional(z.boolean()),
+  }),
+);
 
 const slot = { path: relativePath, only: z.optional(z.enum(['root', 'user'])) };
 
-const candidate = z.discriminatedUnion('strategy', [
-  z.strictObject({ ...slot, strategy: z.literal('symlink') }),
-  z.strictObject({ ...slot, strategy: z.literal('import'), prefix: z.optional(z.string()) }),
-  /** With a `loader`, the tool reaches the copy through an import in that file. */
-  z.strictObject({ ...slot, strategy: z.literal('copy'), loader: z.optional(relativePath) }),
-  /** `{source}` in the template becomes the quoted path of the source. */
-  z.strictObject({ ...slot, strategy: z.literal('config'), template: z.string() }),
-]);
+const candidate = z.lazy(() =>
+  z.discriminatedUnion('strategy', [
+    z.strictObject({ ...slot, strategy: z.literal('symlink') }),
+    z.strictObject({ ...slot, strategy: z.literal('import'), prefix: z.optional(z.string()) }),
+    /** With a `loader`, the tool reaches the copy through an import in that file. */
+    z.strictObject({ ...slot, strategy: z.literal('copy'), loader: z.optional(relativePath) }),
+    /** `{source}` in the template becomes the quoted path of the source. */
+    z.strictObject({ ...slot, strategy: z.literal('config'), template: z.string() }),
+  ]),
+);
 
-export const toolSchema = z.strictObject({
-  id: z.string().check(z.regex(/^[a-z][a-z0-9-]*$/, 'expected lower-case letters, digits and dashes')),
-  name: z.string(),
-  evidence: z.optional(
-    z.strictObject({
-      how: z.enum(['run', 'source', 'docs', 'second-hand']),
-      version: z.string(),
-      unknown: z.optional(z.string()),
-    }),
-  ),
-  /** The tool's own folder. `variable` moves it, to `under` within the variable's value. */
-  home: z.optional(
-    z.strictObject({ path: z.string(), variable: z.optional(z.string()), under: z.optional(z.string()) }),
-  ),
-  /** Signs of an installation besides `home`: commands, paths, and editor extension ids. */
-  detect: z.optional(
-    z.strictObject({
-      commands: z.optional(z.array(z.string())),
-      paths: z.optional(z.array(z.string())),
-      extensions: z.optional(z.array(z.string())),
-    }),
-  ),
-  reads: z.array(z.union([namedRead, ruleRead])),
-  imports: z.optional(importRules),
-  /** Front matter and whole-line comments never reach the model. */
-  strips: z.optional(z.boolean()),
-  /** Below the start folder it sends a file from start-up again: `always`, or when it comes `by-another-path`. */
-  resends: z.optional(z.enum(['always', 'by-another-path'])),
-  cap: z.optional(
-    z.strictObject({ size: z.int(), unit: z.enum(['bytes', 'characters']), per: z.enum(['file', 'total']) }),
-  ),
-  /** Best first. Copies in the rule folders of `reads` follow them without being listed. */
-  bridges: z.array(candidate),
-  /** The folders it takes skills from, and whether it is known to follow a link there. */
-  skills: z.optional(z.strictObject({ folders: z.array(relativePath), links: z.boolean() })),
-});
+export const toolSchema = z.lazy(() =>
+  z.strictObject({
+    id: z.string().check(z.regex(/^[a-z][a-z0-9-]*$/, 'expected lower-case letters, digits and dashes')),
+    name: z.string(),
+    evidence: z.optional(
+      z.strictObject({
+        how: z.enum(['run', 'source', 'docs', 'second-hand']),
+        version: z.string(),
+        unknown: z.optional(z.string()),
+      }),
+    ),
+    /** The tool's own folder. `variable` moves it, to `under` within the variable's value. */
+    home: z.optional(
+      z.strictObject({ path: z.string(), variable: z.optional(z.string()), under: z.optional(z.string()) }),
+    ),
+    /** Signs of an installation besides `home`: commands, paths, and editor extension ids. */
+    detect: z.optional(
+      z.strictObject({
+        commands: z.optional(z.array(z.string())),
+        paths: z.optional(z.array(z.string())),
+        extensions: z.optional(z.array(z.string())),
+      }),
+    ),
+    reads: z.array(z.union([namedRead, ruleRead])),
+    imports: z.optional(importRules),
+    /** Front matter and whole-line comments never reach the model. */
+    strips: z.optional(z.boolean()),
+    /** Below the start folder it sends a file from start-up again: `always`, or when it comes `by-another-path`. */
+    resends: z.optional(z.enum(['always', 'by-another-path'])),
+    cap: z.optional(
+      z.strictObject({ size: z.int(), unit: z.enum(['bytes', 'characters']), per: z.enum(['file', 'total']) }),
+    ),
+    /** Best first. Copies in the rule folders of `reads` follow them without being listed. */
+    bridges: z.array(candidate),
+    /** The folders it takes skills from, and whether it is known to follow a link there. */
+    skills: z.optional(z.strictObject({ folders: z.array(relativePath), links: z.boolean() })),
+  }),
+);
 
 export type Strategy = z.infer<typeof strategySchema>;
 export type Place = z.infer<typeof place>;

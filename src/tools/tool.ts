@@ -1,3 +1,4 @@
+import { remember } from '../text/collections.ts';
 import { child, expandHome } from '../text/paths.ts';
 import type { Place, Strategy, ToolData } from './schema.ts';
 
@@ -53,9 +54,15 @@ export interface Agent {
 export const ROOT_TO_START: Place[] = ['root', 'between', 'start'];
 export const WHOLE_REPOSITORY: Place[] = [...ROOT_TO_START, 'below'];
 
+const parsedVersions = new Map<string, number[]>();
+
+function partsOf(version: string): number[] {
+  return remember(parsedVersions, version, () => version.split('.').map((part) => Number.parseInt(part, 10)));
+}
+
 export function atLeast(version: string, floor: string): boolean {
-  const have = version.split('.').map((part) => Number.parseInt(part, 10));
-  const gaps = floor.split('.').map((part, index) => (have[index] ?? 0) - Number(part));
+  const have = partsOf(version);
+  const gaps = partsOf(floor).map((part, index) => (have[index] ?? 0) - part);
   return (gaps.find((gap) => gap !== 0) ?? 0) >= 0;
 }
 

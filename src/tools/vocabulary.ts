@@ -36,7 +36,7 @@ export function isRuleRead(read: Read): read is RuleRead {
 }
 
 export function firstSegment(path: string): string {
-  return path.split('/', 1)[0] ?? path;
+  return path.includes('/') ? path.slice(0, path.indexOf('/')) : path;
 }
 
 export const vocabularyOf: (tools: readonly Tool[]) => Vocabulary = memoised((tools) => {

@@ -5,14 +5,14 @@ import { count } from '../../text/words.ts';
 import { print, printJson } from '../output.ts';
 import { problemLines, repositories, titleOf } from '../reports.ts';
 
-export function check(folders: string[], { json }: { json?: boolean }): number {
+export async function check(folders: string[], { json }: { json?: boolean }): Promise<number> {
   const session = openSession({ readOnly: true });
   const territory = {
     ...territoryOf(session, folders.length > 0 ? folders : ['.']),
     personal: false,
     worktrees: false,
   };
-  const reports = [...passOver(session, territory, { mode: 'check', trigger: 'check' })].filter(isWorthShowing);
+  const reports = (await passOver(session, territory, { mode: 'check', trigger: 'check' })).filter(isWorthShowing);
   const findings = reports.flatMap(({ problems }) => problems).filter(({ severity }) => severity === 'problem');
   if (json) printJson({ ok: findings.length === 0, repos: reports.map(statusOf) });
   else {

@@ -5,9 +5,11 @@ import { printPasses, type ReportingOptions } from '../reports.ts';
 
 export async function clean(folders: string[], options: ReportingOptions): Promise<number> {
   const session = openSession();
-  const reports = [
-    ...passOver(session, territoryOf(session, folders), { mode: 'clean', explicit: true, trigger: 'clean' }),
-  ];
+  const reports = await passOver(session, territoryOf(session, folders), {
+    mode: 'clean',
+    explicit: true,
+    trigger: 'clean',
+  });
   await nudge(session.places);
   const exitCode = printPasses(session, reports, options);
   return reports.some(({ state }) => state === 'busy') ? 1 : exitCode;

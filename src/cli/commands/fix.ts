@@ -54,13 +54,12 @@ export async function fix(folders: string[], options: FixOptions): Promise<numbe
   const asks = !options.yes && !options.dryRun && !options.json && isTerminal && isatty(0);
   const dryRun = Boolean(options.dryRun) || (!options.yes && !asks);
   const session = openSession({ readOnly: dryRun });
-  const survey = (): Report[] => [
-    ...passOver(session, territoryOf(session, folders), { mode: 'preview', trigger: 'fix' }),
-  ];
-  const reports = asks && survey().some(needsAttention) ? await offerSettings(session) : [];
+  const survey = (): Promise<Report[]> =>
+    passOver(session, territoryOf(session, folders), { mode: 'preview', trigger: 'fix' });
+  const reports = asks && (await survey()).some(needsAttention) ? await offerSettings(session) : [];
 
   let proposals = 0;
-  for (const found of survey()) {
+  for (const found of await survey()) {
     const project = { root: found.path, kind: found.kind };
     const isReadable = found.state !== 'unreadable' && !found.problems.some(({ code }) => code === 'settings');
     const changes = project.kind !== 'workspace' && isReadable ? proposeFixes(session, project) : [];

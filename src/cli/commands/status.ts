@@ -38,23 +38,20 @@ function tolerantSession(): { session: Session; settingsError?: string } {
   }
 }
 
-function repositoriesFor(
+async function repositoriesFor(
   session: Session,
   answer: Answer,
   folder: string | undefined,
   settingsAreValid: boolean,
-): RepositoryStatus[] {
-  const preview = (territory: Territory): RepositoryStatus[] =>
-    settingsAreValid
-      ? [...passOver(session, territory, { mode: 'preview', trigger: 'status' })].filter(isWorthShowing).map(statusOf)
-      : [];
+): Promise<RepositoryStatus[]> {
+  const preview = async (territory: Territory): Promise<RepositoryStatus[]> => {
+    const reports = settingsAreValid ? await passOver(session, territory, { mode: 'preview', trigger: 'status' }) : [];
+    return reports.filter(isWorthShowing).map(statusOf);
+  };
   if (folder !== undefined) return preview(territoryOf(session, [folder]));
-  if (typeof answer === 'object')
-    return [
-      ...answer.repos,
-      ...preview({ roots: configuredRoots(session).filter((root) => !answer.roots.includes(root)), personal: false }),
-    ];
-  return preview(territoryOf(session, []));
+  if (typeof answer !== 'object') return preview(territoryOf(session, []));
+  const unwatched = configuredRoots(session).filter((root) => !answer.roots.includes(root));
+  return [...answer.repos, ...(await preview({ roots: unwatched, personal: false }))];
 }
 
 function findingLines({ home }: Places, repos: readonly RepositoryStatus[], all: boolean): string[] {
@@ -109,7 +106,7 @@ export async function status(
   const daemon = typeof answer === 'object' ? answer : undefined;
   const [paused, hook, health] = [isPaused(places), hookState(session), healthOf(places, answer)];
   const problems = [...health.problems, ...ownProblems(paused, hook, settingsError, daemon !== undefined)];
-  const repos = repositoriesFor(session, answer, folder, !settingsError);
+  const repos = await repositoriesFor(session, answer, folder, !settingsError);
   const served = (folder === undefined && daemon?.served) || servedBy(session);
   const isBlind = settingsError !== undefined && (!daemon || folder !== undefined);
 

@@ -26,7 +26,7 @@ export async function add(folders: string[], options: ReportingOptions): Promise
   const known = configuredRoots(session);
   const exitCode = printPasses(
     session,
-    passOver(session, { roots, personal: false }, { mode: 'sync', explicit: true, trigger: 'add' }),
+    await passOver(session, { roots, personal: false }, { mode: 'sync', explicit: true, trigger: 'add' }),
     options,
   );
   openSettings(places.settingsFile).set('workspaces', [
@@ -62,7 +62,7 @@ export async function remove(folders: string[], options: ReportingOptions & { ke
     personal: false,
     except: known.filter((root) => !roots.includes(root)),
   };
-  const reports = [...passOver(session, territory, { mode: 'clean', explicit: true, trigger: 'remove' })];
+  const reports = await passOver(session, territory, { mode: 'clean', explicit: true, trigger: 'remove' });
   await nudge(places);
   const exitCode = options.keep && !options.json ? 0 : printPasses(session, reports, options);
   if (!options.json) print(...paragraph(`Removed ${listed(roots.map((root) => shortPath(places.home, root)))}.`));

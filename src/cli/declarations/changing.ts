@@ -5,6 +5,7 @@ export function declareChanging(program: Command): void {
   reporting(program, 'sync [dirs...]', 'one pass; by default over every workspace', ['sync', 'sync . --dry-run'])
     .option('--dry-run', 'show the changes without making them')
     .action(lazily(() => import('../commands/sync.ts'), 'sync'));
+  program.command('__assist', { hidden: true }).action(lazily(() => import('../../sync/crew.ts'), 'assist'));
   reporting(program, 'fix [dirs...]', 'show, then make, the edits of your own files that would help', [
     'fix .',
     'fix --yes',

@@ -1,5 +1,4 @@
 // The preview and the sync in the middle of `setup`.
-import { setImmediate as breathe } from 'node:timers/promises';
 import { editsUsersFile } from '../../plan/outcome.ts';
 import { passOver } from '../../sync/fleet.ts';
 import { exitCodeFor, isWorthShowing, needsAttention, type Report } from '../../sync/report.ts';
@@ -18,13 +17,12 @@ async function passes(
   mode: 'preview' | 'sync',
   tell: (done: number) => void,
 ): Promise<Report[]> {
-  const reports: Report[] = [];
-  for (const report of passOver(session, { roots, personal: true }, { mode, explicit: true, trigger: 'setup' })) {
-    if (isWorthShowing(report)) tell(reports.push(report));
-    // Lets the spinner draw.
-    await breathe();
-  }
-  return reports;
+  let done = 0;
+  const options = { mode, explicit: true, trigger: 'setup' };
+  const reports = await passOver(session, { roots, personal: true }, options, (report) => {
+    if (isWorthShowing(report)) tell(++done);
+  });
+  return reports.filter(isWorthShowing);
 }
 
 function changesIn(reports: readonly Report[]): number {

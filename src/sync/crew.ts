@@ -1,0 +1,98 @@
+// Shares many passes between this process and helpers, one for each spare core. They lock as any two commands do.
+import { availableParallelism } from 'node:os';
+import { setImmediate as breathe } from 'node:timers/promises';
+import { ENTRY_FILE } from '../installation.ts';
+import { type Project, projectAt } from '../repo/project.ts';
+import { freshPass, type PassOptions, runPass } from './pass.ts';
+import type { Report } from './report.ts';
+import { type Session, sessionFrom } from './session.ts';
+import { listAhead } from './tracked.ts';
+
+type OnReport = (report: Report) => void;
+
+interface Assignment extends Pick<Session, 'places' | 'settings' | 'machine'> {
+  options: PassOptions;
+  projects: Project[];
+}
+
+const BATCH = 12;
+/** A helper takes about as long to get going as this many passes do. */
+const PASSES_PER_HELPER = 24;
+const MAX_HELPERS = 5;
+
+function* passBatch(session: Session, projects: readonly Project[], options: PassOptions): Generator<Report> {
+  listAhead(session, projects);
+  for (const project of projects) {
+    const report = freshPass(session, project, options);
+    for (const other of report.disturbed)
+      runPass(session, projectAt(session.places, other), { mode: 'sync', trigger: options.trigger });
+    yield report;
+  }
+}
+
+async function workThrough(
+  session: Session,
+  queue: Project[],
+  options: PassOptions,
+  onReport: OnReport,
+): Promise<void> {
+  while (queue.length > 0) {
+    for (const report of passBatch(session, queue.splice(0, BATCH), options)) {
+      onReport(report);
+      // Lets the helpers be answered, and a spinner draw.
+      await breathe();
+    }
+  }
+}
+
+/** Resolves when the helper has gone. Whatever it left undone is back in the queue by then. */
+function hire(
+  { places, settings, machine }: Session,
+  queue: Project[],
+  options: PassOptions,
+  onReport: OnReport,
+): Promise<void> {
+  const { fork } = require('node:child_process') as typeof import('node:child_process');
+  const helper = fork(ENTRY_FILE, ['__assist'], { execArgv: [], stdio: ['ignore', 'ignore', 'inherit', 'ipc'] });
+  let projects: Project[] = [];
+  helper.on('message', (reports: Report[]) => {
+    reports.forEach(onReport);
+    projects = queue.splice(0, BATCH);
+    if (projects.length === 0) helper.disconnect();
+    else helper.send({ places, settings, machine, options, projects } satisfies Assignment);
+  });
+  return new Promise((resolve) => {
+    const dismiss = (): void => {
+      queue.push(...projects.splice(0));
+      resolve();
+    };
+    helper.on('error', dismiss).on('exit', dismiss);
+  });
+}
+
+/** The helper's side. Its first message, with no reports, asks for work. */
+export function assist(): number {
+  let session: Session | undefined;
+  const answer = (reports: Report[]): unknown => process.send?.(reports, undefined, {}, () => {});
+  process.on('message', ({ places, settings, machine, options, projects }: Assignment) => {
+    session ??= sessionFrom(places, settings, machine);
+    answer([...passBatch(session, projects, options)]);
+  });
+  answer([]);
+  return 0;
+}
+
+/** The projects must not lie inside one another, since their reports come in any order. */
+export async function passEach(
+  session: Session,
+  projects: readonly Project[],
+  options: PassOptions,
+  onReport: OnReport,
+): Promise<void> {
+  const queue = [...projects];
+  const wanted = Math.min(MAX_HELPERS, Math.floor(queue.length / PASSES_PER_HELPER) - 1);
+  const length = wanted > 0 ? Math.min(wanted, availableParallelism() - 1) : 0;
+  const helpers = Array.from({ length }, () => hire(session, queue, options, onReport));
+  await Promise.all([...helpers, workThrough(session, queue, options, onReport)]);
+  await workThrough(session, queue, options, onReport);
+}

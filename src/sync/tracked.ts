@@ -1,0 +1,49 @@
+// What git tracks, cached by the stamp of its index.
+import { listTracked, listTrackedInEach, type Tracked } from '../repo/git.ts';
+import { type GitLayout, gitLayoutOf } from '../repo/git-layout.ts';
+import type { Project } from '../repo/project.ts';
+import { stampAt, UNSETTLED } from '../repo/stamps.ts';
+import { memoised } from '../text/collections.ts';
+import { vocabularyOf } from '../tools/vocabulary.ts';
+import { type Caching, readCache, writeCache } from './cache.ts';
+import type { Session } from './session.ts';
+
+const listedAhead: (session: Session) => Map<string, { stamp: number; tracked?: Tracked }> = memoised(() => new Map());
+
+function indexStamp({ gitDir }: GitLayout): number {
+  return stampAt(`${gitDir}/index`);
+}
+
+/** A failure is left for the project's own pass to meet and report. */
+function unlessItFails<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}
+
+/** Asks git at one go what the next passes would each ask. */
+export function listAhead(session: Session, projects: readonly Project[]): void {
+  const ahead = listedAhead(session);
+  ahead.clear();
+  if (projects.length < 2) return;
+  const stale = projects.flatMap(({ root, kind }) => {
+    const stamp = (kind === 'git' ? unlessItFails(() => indexStamp(gitLayoutOf(root))) : undefined) ?? UNSETTLED;
+    return stamp === UNSETTLED || readCache(session, 'tracked', root)?.stamp === stamp ? [] : [{ root, stamp }];
+  });
+  if (stale.length < 2) return;
+  const roots = stale.map(({ root }) => root);
+  const lists = unlessItFails(() => listTrackedInEach(roots, vocabularyOf(session.catalogue)));
+  for (const [index, { root, stamp }] of stale.entries()) ahead.set(root, { stamp, tracked: lists?.[index] });
+}
+
+export function trackedIn(session: Session, root: string, layout: GitLayout, { readOnly }: Caching): Tracked {
+  const stamp = indexStamp(layout);
+  const ahead = listedAhead(session).get(root);
+  const cached = ahead ? undefined : readCache(session, 'tracked', root);
+  if (cached?.stamp === stamp) return cached.tracked;
+  const tracked = (ahead?.stamp === stamp && ahead.tracked) || listTracked(root, vocabularyOf(session.catalogue));
+  if (!readOnly && stamp !== UNSETTLED) writeCache(session, 'tracked', root, { stamp, tracked });
+  return tracked;
+}
