@@ -5,7 +5,7 @@ import { parseSettings } from '../text/formats.ts';
 import { child } from '../text/paths.ts';
 import { type Behaviour, homeOf, type Tool, userPath } from '../tools/tool.ts';
 import { type Answer, answerBy } from './recall.ts';
-import type { Doc, View } from './view.ts';
+import { type Doc, perView, type View } from './view.ts';
 import type { FileEntry } from './world.ts';
 
 export interface BrokenSettings {
@@ -62,9 +62,7 @@ function adjust(view: View, tool: Tool, version: string | undefined, start: stri
 }
 
 /** By tool, then version, then start folder. */
-const adjustedIn: (view: View) => Map<Tool, Map<string | undefined, Map<string, Answer<Adjusted>>>> = memoised(
-  () => new Map(),
-);
+const adjustedIn = perView<Tool, Map<string | undefined, Map<string, Answer<Adjusted>>>>();
 
 export function adjustedFor(view: View, tool: Tool, version: string | undefined, start: string): Adjusted {
   if (!tool.adjust) return { behaviour: tool, broken: [] };

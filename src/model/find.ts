@@ -9,7 +9,7 @@ import { personalPath } from './behaviour.ts';
 import { type Answer, answerBy } from './recall.ts';
 import { readsAt, type Stop } from './route.ts';
 import { type Scope, scopeOf } from './scope.ts';
-import type { Doc, View } from './view.ts';
+import { type Doc, perView, type View } from './view.ts';
 import type { FileEntry } from './world.ts';
 
 export interface Found {
@@ -39,9 +39,9 @@ interface Present {
 
 const scopesOf: (file: FileEntry) => Map<RuleFormat, Scope> = memoised(() => new Map());
 const isBlank: (file: FileEntry) => boolean = memoised((file) => visibleText(file.text).trim() === '');
-const spelt: (reads: readonly Read[]) => string = memoised((reads) => JSON.stringify(reads));
-/** By tool, then its reads, then stop. Most stops lie on many routes. */
-const presenceIn: (view: View) => Map<Tool, Map<string, Map<Stop, Answer<Present[]>>>> = memoised(() => new Map());
+/** By tool, then its reads as JSON, then stop. Most stops lie on many routes. */
+const presenceIn = perView<Tool, Map<string, Map<Stop, Answer<Present[]>>>>();
+const spellingsIn = perView<readonly Read[], string>();
 
 export function ruleScope(file: FileEntry, format: RuleFormat): Scope {
   return remember(scopesOf(file), format, () => scopeOf(file.text, format));
@@ -127,7 +127,8 @@ function shadowOf(search: Search, read: Read, stop: Stop, docs: readonly Doc[], 
 export function findAlong(view: View, tool: Tool, behaviour: Behaviour, route: readonly Stop[]): Found[] {
   const { reads, overlooks } = behaviour;
   const search: Search = { view, tool, behaviour, route, switches: new Map(), winners: new Map() };
-  const byStop = innerMap(innerMap(presenceIn(view), tool), spelt(reads));
+  const spelt = remember(spellingsIn(view), reads, () => JSON.stringify(reads));
+  const byStop = innerMap(innerMap(presenceIn(view), tool), spelt);
   const found: Found[] = [];
   for (const stop of route) {
     const presence = remember(byStop, stop, () => answerBy(() => presentAt(view, tool, reads, stop)));

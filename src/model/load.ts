@@ -154,7 +154,7 @@ function applyCap(files: readonly Loaded[], { size, unit, per }: NonNullable<Beh
 export function load(view: View, tool: Tool, version: string | undefined, visit: Visit): Load {
   const start = visit.start ?? view.world.root;
   const { behaviour, broken } = adjustedFor(view, tool, version, start);
-  const route = routeOf(view.world, behaviour.reads, visit);
+  const route = routeOf(view, behaviour.reads, visit);
   const loading: Loading = {
     view,
     start,

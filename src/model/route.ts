@@ -1,7 +1,8 @@
 // The folders a tool visits, in the order it visits them.
-import { memoised, remember } from '../text/collections.ts';
+import { remember } from '../text/collections.ts';
 import { chain, isWithin, parentOf } from '../text/paths.ts';
 import type { Place, Read } from '../tools/schema.ts';
+import { perView, type View } from './view.ts';
 import type { World } from './world.ts';
 
 /** One way of using a tool: started in `start`, and then perhaps reading a file in the folder `touched`. */
@@ -28,10 +29,8 @@ export function startsAnywhere(reads: readonly Read[]): boolean {
 }
 
 /** Equal stops are one object, so that what is found at each can be remembered. */
-const mapOf: (world: World) => { stops: Map<string, Stop>; routes: Map<string, Stop[]> } = memoised(() => ({
-  stops: new Map(),
-  routes: new Map(),
-}));
+const stopsIn = perView<string, Stop>();
+const routesIn = perView<string, Stop[]>();
 
 function stopsOn({ root, git, user }: World, { start, touched }: Visit): Stop[] {
   const stops: Stop[] = user ? [{ folder: user.home, places: ['user'], fence: '/' }] : [];
@@ -54,9 +53,9 @@ function stopsOn({ root, git, user }: World, { start, touched }: Visit): Stop[] 
   return stops;
 }
 
-export function routeOf(world: World, reads: readonly Read[], visit: Visit): readonly Stop[] {
-  const { stops, routes } = mapOf(world);
+export function routeOf(view: View, reads: readonly Read[], visit: Visit): readonly Stop[] {
+  const { world } = view;
   const start = visit.start === undefined || startsAnywhere(reads) ? visit.start : world.root;
-  const sole = (stop: Stop): Stop => remember(stops, `${stop.places} ${stop.folder}`, () => stop);
-  return remember(routes, `${start}\0${visit.touched}`, () => stopsOn(world, { ...visit, start }).map(sole));
+  const sole = (stop: Stop): Stop => remember(stopsIn(view), `${stop.places} ${stop.folder}`, () => stop);
+  return remember(routesIn(view), `${start}\0${visit.touched}`, () => stopsOn(world, { ...visit, start }).map(sole));
 }

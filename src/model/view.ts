@@ -2,7 +2,7 @@ import { innerMap, remember, unique } from '../text/collections.ts';
 import { child, inside, isWithin, nameOf, parentOf } from '../text/paths.ts';
 import { isOurLink } from './marks.ts';
 import { type Answer, answerBy, Recall } from './recall.ts';
-import { ABSENT, type Entry, type FileEntry, FOLDER, fileOf, spellingsIn, type World } from './world.ts';
+import { ABSENT, type Entry, type FileEntry, FOLDER, fileOf, type World } from './world.ts';
 
 /** A file as a tool opens it, through any links. */
 export interface Doc {
@@ -40,10 +40,18 @@ function asDoc(path: string, { real, entry, link }: Resolved): Doc | undefined {
   return opaque ? { path, real, file: UNKNOWN_TEXT, link, opaque } : undefined;
 }
 
+/** A table for each view. In a WeakMap these would outlive it until a full collection, and they are large. */
+export function perView<K, V>(): (view: View) => Map<K, V> {
+  const empty = (): Map<K, V> => new Map();
+  return (view) => remember(view.memos, empty, empty) as Map<K, V>;
+}
+
 /** A world with planned changes laid over it. */
 export class View {
   readonly world: World;
   readonly recall = new Recall();
+  /** See `perView`. */
+  readonly memos = new Map<object, unknown>();
   private readonly planned = new Map<string, Entry>();
   private readonly plannedNames = new Map<string, Set<string>>();
   /** By fence, then folder. */
@@ -123,9 +131,8 @@ export class View {
 
   /** A name in `folder` that differs from `name` only by letter case. */
   otherSpelling(folder: string, name: string): string | undefined {
-    return spellingsIn(this.world.files.list(folder))
-      .get(name.toLowerCase())
-      ?.find((other) => other !== name);
+    const lower = name.toLowerCase();
+    return this.world.files.list(folder).find((other) => other !== name && other.toLowerCase() === lower);
   }
 
   /** The paths of everything but folders under `folder`. Links to folders below it are not entered. */

@@ -1,5 +1,4 @@
 import { isUtf8 } from 'node:buffer';
-import { groupBy, memoised } from '../text/collections.ts';
 import type { Environment } from '../tools/tool.ts';
 
 export interface FileEntry {
@@ -51,8 +50,3 @@ export function sameEntry(a: Entry, b: Entry): boolean {
   if (a.kind !== 'file' || b.kind !== 'file') return a.kind === b.kind && a.kind !== 'unreadable';
   return a.bytes && b.bytes ? Buffer.compare(a.bytes, b.bytes) === 0 : a.text === b.text && a.bytes === b.bytes;
 }
-
-/** A folder's names, under their lower-case form. */
-export const spellingsIn: (names: readonly string[]) => Map<string, string[]> = memoised((names) =>
-  groupBy(names, (name) => name.toLowerCase()),
-);

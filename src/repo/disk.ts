@@ -11,8 +11,8 @@ import {
   readlinkSync,
   type Stats,
 } from 'node:fs';
-import { ABSENT, type Entry, type Files, FOLDER, fileFromBytes, spellingsIn } from '../model/world.ts';
-import { remember } from '../text/collections.ts';
+import { ABSENT, type Entry, type Files, FOLDER, fileFromBytes } from '../model/world.ts';
+import { groupBy, remember } from '../text/collections.ts';
 import { causeOf, isMissing } from '../text/errors.ts';
 import { isWithin, nameOf, parentOf } from '../text/paths.ts';
 import { ANY_FOLDER, type Stamps, stampAt, stampOf, UNSETTLED } from './stamps.ts';
@@ -60,6 +60,8 @@ export class Disk implements Files {
   private readonly root: string | undefined;
   private readonly entries = new Map<string, Entry>();
   private readonly listings = new Map<string, readonly string[]>();
+  /** Each folder's names, under their lower-case form. */
+  private readonly spellings = new Map<string, Map<string, string[]>>();
   private readonly unlistable = new Map<string, Entry>();
 
   /** Under `root`, a name exists only as its folder lists it. Elsewhere folders are too busy to depend on. */
@@ -94,7 +96,10 @@ export class Disk implements Files {
     const [folder, name] = [parentOf(path), nameOf(path)];
     const parent = this.entry(folder);
     if (parent.kind !== 'folder') return parent.kind === 'unreadable' ? parent : ABSENT;
-    const spellings = spellingsIn(this.list(folder)).get(name.toLowerCase());
+    const byLowerCase = remember(this.spellings, folder, () =>
+      groupBy(this.list(folder), (each) => each.toLowerCase()),
+    );
+    const spellings = byLowerCase.get(name.toLowerCase());
     if (!spellings?.[0]) return this.unlistable.get(folder) ?? ABSENT;
     if (spellings.includes(name)) return readEntry(path, this.stamps);
     // On a disk that ignores case, the other spelling answers to this name, much as a link would.

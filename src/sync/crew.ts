@@ -20,6 +20,11 @@ const BATCH = 12;
 const PASSES_PER_HELPER = 24;
 const MAX_HELPERS = 5;
 
+/** A pass leaves little behind, so with room for a whole one V8 has next to nothing to copy. */
+function makeRoomForPasses(): void {
+  (require('node:v8') as typeof import('node:v8')).setFlagsFromString('--semi-space-growth-factor=16');
+}
+
 function* passBatch(session: Session, projects: readonly Project[], options: PassOptions): Generator<Report> {
   listAhead(session, projects);
   for (const project of projects) {
@@ -72,6 +77,7 @@ function hire(
 
 /** The helper's side. Its first message, with no reports, asks for work. */
 export function assist(): number {
+  makeRoomForPasses();
   let session: Session | undefined;
   const answer = (reports: Report[]): unknown => process.send?.(reports, undefined, {}, () => {});
   process.on('message', ({ places, settings, machine, options, projects }: Assignment) => {
@@ -91,6 +97,7 @@ export async function passEach(
 ): Promise<void> {
   const queue = [...projects];
   const wanted = Math.min(MAX_HELPERS, Math.floor(queue.length / PASSES_PER_HELPER) - 1);
+  if (wanted > 0) makeRoomForPasses();
   const length = wanted > 0 ? Math.min(wanted, availableParallelism() - 1) : 0;
   const helpers = Array.from({ length }, () => hire(session, queue, options, onReport));
   await Promise.all([...helpers, workThrough(session, queue, options, onReport)]);
