@@ -17,7 +17,7 @@ writeFileSync('.config/agentsync/config.json', '{"workspaces": ["~/code"], "tool
 execFileSync('git', ['init', '--quiet', 'code/shop']);
 writeFileSync('code/shop/AGENTS.md', 'Be brief.\n');
 
-for (const command of ['sync', 'sync', 'sync', 'explain code/shop', 'status', 'check']) {
+for (const command of ['sync', 'sync', 'sync', 'explain code/shop', 'status', 'check', 'log']) {
   // A pass is cached only once the files are a clock tick old.
   await pause(40);
   process.argv.splice(2, Number.POSITIVE_INFINITY, ...command.split(' '));

@@ -26,5 +26,7 @@ test('imports point down the layers', () => {
 
 test('the pure layers use nothing of Node that does I/O', () => {
   const used = imports.filter(({ file, name }) => PURE.includes(file.split('/')[0]) && name.startsWith('node:'));
-  expect(new Set(used.map(({ name }) => name))).toEqual(new Set(['node:buffer', 'node:crypto', 'node:path']));
+  expect(new Set(used.map(({ name }) => name))).toEqual(
+    new Set(['node:buffer', 'node:crypto', 'node:path', 'node:util']),
+  );
 });

@@ -10,7 +10,7 @@ import type { Session } from '../sync/session.ts';
 import { causeOf } from '../text/errors.ts';
 import { isWithin } from '../text/paths.ts';
 import { vocabularyOf } from '../tools/vocabulary.ts';
-import { type Hint, Scheduler } from './scheduler.ts';
+import { ECHO_MS, type Hint, Scheduler } from './scheduler.ts';
 import { SpineWatcher } from './watcher.ts';
 
 interface Kept {
@@ -111,6 +111,9 @@ export class Keeper {
     const previous = project.status;
     project.status = isWorthShowing(report) && !vanished ? statusOf(report) : undefined;
     if (!previous && report.watch.gitDir) project.usedAt = Math.max(project.usedAt, lastUseOf(report.watch.gitDir));
+
+    // The pass that our own writes set off will do for a sweep.
+    if (report.changes.some(({ id }) => id)) project.restUntil = Math.max(project.restUntil, Date.now() + ECHO_MS);
 
     const recheck = (): void => this.scheduler.hint(key, { trigger: 'watch', sameFolders: report.kind === 'git' });
     if (project.watcher.follow(report, vocabularyOf(this.session.catalogue).telltales))

@@ -3,6 +3,8 @@ export interface Hint {
   trigger: string;
   /** Only the text of a known file changed. */
   sameFolders: boolean;
+  /** Most likely about what we have just written ourselves. */
+  isEcho?: boolean;
 }
 
 interface Pending extends Hint {
@@ -11,6 +13,8 @@ interface Pending extends Hint {
 }
 
 const QUIET_MS = 8;
+/** Past the clock tick of our write, so that the pass which confirms it can be cached. */
+export const ECHO_MS = 60;
 const LONGEST_WAIT_MS = 250;
 
 export class Scheduler {
@@ -25,11 +29,14 @@ export class Scheduler {
     const earlier = this.pending.get(key);
     clearTimeout(earlier?.timer);
     const deadline = earlier?.deadline ?? performance.now() + LONGEST_WAIT_MS;
+    const isEcho = hint.isEcho === true && (earlier?.isEcho ?? true);
+    const wait = Math.min(isEcho ? ECHO_MS : QUIET_MS, deadline - performance.now());
     this.pending.set(key, {
       trigger: earlier?.trigger ?? hint.trigger,
       sameFolders: hint.sameFolders && (earlier?.sameFolders ?? true),
+      isEcho,
       deadline,
-      timer: setTimeout(() => this.fire(key), Math.max(0, Math.min(QUIET_MS, deadline - performance.now()))),
+      timer: setTimeout(() => this.fire(key), Math.max(0, wait)),
     });
   }
 

@@ -3,7 +3,7 @@ import { type FSWatcher, watch } from 'chokidar';
 import { GIT_SIGNALS } from '../repo/git-layout.ts';
 import type { Report } from '../sync/report.ts';
 import { digest } from '../text/digest.ts';
-import { nameOf, parentOf } from '../text/paths.ts';
+import { inside, nameOf, parentOf } from '../text/paths.ts';
 import type { Hint } from './scheduler.ts';
 
 export interface WatchListener {
@@ -20,6 +20,8 @@ export class SpineWatcher {
   private readonly listener: WatchListener;
   private watcher: FSWatcher | undefined;
   private signature = '';
+  /** By the last pass, relative to the project. */
+  private written = new Set<string>();
   /** Set until the watches are live, through any watchers that replace this one meanwhile. */
   private markReady: (() => void) | undefined;
   ready: Promise<void> = Promise.resolve();
@@ -29,7 +31,9 @@ export class SpineWatcher {
   }
 
   /** Returns whether the watches changed, in which case an event may have gone unseen. */
-  follow({ kind, watch: { files, folders, gitDir } }: Report, telltales: ReadonlySet<string>): boolean {
+  follow({ path: root, kind, changes, watch: spine }: Report, telltales: ReadonlySet<string>): boolean {
+    const { files, folders, gitDir } = spine;
+    this.written = new Set(changes.map(({ path }) => path));
     const isTelling = (name: string): boolean => telltales.has(name) || SETTINGS_LIKE.test(name);
     const named = new Set(files.filter((path) => !isTelling(nameOf(path))));
     const watched = new Set(kind === 'personal' ? files : [...folders, ...(gitDir ? [gitDir] : [])]);
@@ -54,6 +58,7 @@ export class SpineWatcher {
       this.listener.hint({
         trigger: fromGit ? 'git' : 'watch',
         sameFolders: event === 'change' && !fromGit && nameOf(path) !== '.gitignore',
+        isEcho: this.written.has(inside(root, path)),
       });
     });
     watcher.on('raw', () => this.listener.activity());

@@ -1,6 +1,7 @@
 // Reads and prunes the change log: one JSON line per change (format 1), never any file content.
 import { closeSync, fstatSync, openSync, readSync, rmSync, statSync } from 'node:fs';
 import type { Action } from '../plan/outcome.ts';
+import { Refusal } from '../text/errors.ts';
 import type { Strategy } from '../tools/schema.ts';
 import type { Version } from './history.ts';
 import type { Places } from './places.ts';
@@ -38,10 +39,10 @@ export function logFiles({ state }: Places): string[] {
   return pathsIn(`${state}/log`).filter((path) => /\/changes\.(\d+\.)?jsonl$/.test(path));
 }
 
-/** A line that a full disk cut short is passed over. */
+/** Without pino's `level`, which starts each line. A line that a full disk cut short is passed over. */
 function parseEntry(line: string): LogEntry | undefined {
   try {
-    const { level: _, ...entry } = JSON.parse(line.slice(Math.max(0, line.lastIndexOf('{"level":'))));
+    const entry = JSON.parse(`{${line.slice(line.indexOf(',', line.lastIndexOf('{"level":')) + 1)}`);
     return entry.id ? entry : undefined;
   } catch {
     return undefined;
@@ -72,14 +73,26 @@ function* linesBackwards(path: string, needle: string): Generator<string> {
   }
 }
 
+function* entriesIn(lines: Iterable<string>): Generator<LogEntry> {
+  for (const line of lines) {
+    const entry = parseEntry(line);
+    if (entry) yield entry;
+  }
+}
+
 /** Newest first, reading only as far as the caller goes. Lines without `needle` are skipped unparsed. */
 export function* entriesBackwards(places: Places, needle = '"id"'): Generator<LogEntry> {
-  for (const path of logFiles(places).reverse()) {
-    for (const line of linesBackwards(path, needle)) {
-      const entry = parseEntry(line);
-      if (entry) yield entry;
-    }
-  }
+  for (const path of logFiles(places).reverse()) yield* entriesIn(linesBackwards(path, needle));
+}
+
+/** Oldest first, holding one file at a time. */
+export function* entriesForwards(places: Places, needle = '"id"'): Generator<LogEntry> {
+  for (const path of logFiles(places)) yield* entriesIn([...linesBackwards(path, needle)].reverse());
+}
+
+export function entryWithId(places: Places, id: string): LogEntry {
+  for (const entry of entriesBackwards(places, `"id":${JSON.stringify(id)}`)) return entry;
+  throw new Refusal(`There is no change ${id} in the log. \`agentsync log\` lists them.`);
 }
 
 export function pruneLog(places: Places, cutoff: number): void {

@@ -60,12 +60,16 @@ function hire(
   const { fork } = require('node:child_process') as typeof import('node:child_process');
   const helper = fork(ENTRY_FILE, ['__assist'], { execArgv: [], stdio: ['ignore', 'ignore', 'inherit', 'ipc'] });
   let projects: Project[] = [];
+  const assign = (): void => {
+    projects = queue.splice(0, BATCH);
+    if (projects.length > 0) helper.send({ places, settings, machine, options, projects } satisfies Assignment);
+    else if (helper.connected) helper.disconnect();
+  };
   helper.on('message', (reports: Report[]) => {
     reports.forEach(onReport);
-    projects = queue.splice(0, BATCH);
-    if (projects.length === 0) helper.disconnect();
-    else helper.send({ places, settings, machine, options, projects } satisfies Assignment);
+    assign();
   });
+  if (helper.connected) assign();
   return new Promise((resolve) => {
     const dismiss = (): void => {
       queue.push(...projects.splice(0));
@@ -75,16 +79,14 @@ function hire(
   });
 }
 
-/** The helper's side. Its first message, with no reports, asks for work. */
+/** The helper's side. It ends when the command does. */
 export function assist(): number {
   makeRoomForPasses();
   let session: Session | undefined;
-  const answer = (reports: Report[]): unknown => process.send?.(reports, undefined, {}, () => {});
   process.on('message', ({ places, settings, machine, options, projects }: Assignment) => {
     session ??= sessionFrom(places, settings, machine);
-    answer([...passBatch(session, projects, options)]);
+    process.send?.([...passBatch(session, projects, options)], undefined, {}, () => {});
   });
-  answer([]);
   return 0;
 }
 

@@ -4,7 +4,7 @@ import { type Change, editsUsersFile } from '../plan/outcome.ts';
 import { readEntry } from '../repo/disk.ts';
 import { type Project, projectAt } from '../repo/project.ts';
 import { recall, versionOf } from '../store/history.ts';
-import { entriesBackwards, type LogEntry } from '../store/log.ts';
+import { entriesBackwards, entryWithId, type LogEntry } from '../store/log.ts';
 import { writeRecord } from '../store/records.ts';
 import { groupBy, unique } from '../text/collections.ts';
 import { Refusal } from '../text/errors.ts';
@@ -23,11 +23,6 @@ const LONGEST_STEP_MS = 10 * 60_000;
 
 function isUndoable({ action }: LogEntry): boolean {
   return action !== 'see' && action !== 'release';
-}
-
-export function entryWithId(session: Pick<Session, 'places'>, id: string): LogEntry {
-  for (const entry of entriesBackwards(session.places, `"id":${JSON.stringify(id)}`)) return entry;
-  throw new Refusal(`There is no change ${id} in the log. \`agentsync log\` lists them.`);
 }
 
 function latestEntry({ places }: Session, repo: string | undefined): LogEntry {
@@ -106,7 +101,7 @@ function reverse(session: Session, project: Project, entries: readonly LogEntry[
 
 /** Without an id, the latest step in `repo`, or anywhere. */
 export function undo(session: Session, id: string | undefined, repo: string | undefined): Report {
-  const entry = id === undefined ? latestEntry(session, repo) : entryWithId(session, id);
+  const entry = id === undefined ? latestEntry(session, repo) : entryWithId(session.places, id);
   if (!isUndoable(entry))
     throw new Refusal(
       `${entry.id} only records a version of ${entry.path}; \`agentsync log ${entry.id}\` shows it.`,

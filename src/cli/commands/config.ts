@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { currentPlaces } from '../../store/places.ts';
 import { DEFAULTS, parseJson, readSettings } from '../../store/settings.ts';
-import { openSettings } from '../../store/settings-editor.ts';
+import type { SettingsStore } from '../../store/settings-editor.ts';
 import { Refusal } from '../../text/errors.ts';
 import { valueAt } from '../../text/formats.ts';
 import { didYouMean } from '../../text/words.ts';
@@ -33,6 +33,12 @@ function valueFor(key: string, written: string): unknown {
   return key === 'workspaces' ? items.map((item) => (item.startsWith('~') ? item : resolve(item))) : items;
 }
 
+/** Reading a setting does not wait for conf to load. */
+async function editable(): Promise<SettingsStore> {
+  const { openSettings } = await import('../../store/settings-editor.ts');
+  return openSettings(currentPlaces().settingsFile);
+}
+
 export function get(key: string | undefined, { json }: { json?: boolean }): number {
   const settings = readSettings(currentPlaces().settingsFile);
   if (key !== undefined) defaultOf(key);
@@ -42,14 +48,14 @@ export function get(key: string | undefined, { json }: { json?: boolean }): numb
   return 0;
 }
 
-export function set(key: string, written: string): number {
-  openSettings(currentPlaces().settingsFile).set(key, valueFor(key, written));
+export async function set(key: string, written: string): Promise<number> {
+  (await editable()).set(key, valueFor(key, written));
   return 0;
 }
 
-export function unset(key: string): number {
+export async function unset(key: string): Promise<number> {
   defaultOf(key);
-  openSettings(currentPlaces().settingsFile).delete(key);
+  (await editable()).delete(key);
   return 0;
 }
 
@@ -60,9 +66,9 @@ export function path({ json }: { json?: boolean }): number {
   return 0;
 }
 
-export function edit(): number {
+export async function edit(): Promise<number> {
   const { settingsFile } = currentPlaces();
-  if (!existsSync(settingsFile)) openSettings(settingsFile).set('workspaces', []);
+  if (!existsSync(settingsFile)) (await editable()).set('workspaces', []);
   const editor = process.env.VISUAL || process.env.EDITOR || 'vi';
   // Through a shell, as git does, because an editor setting may carry arguments.
   const { status } = spawnSync('/bin/sh', ['-c', `${editor} "$1"`, editor, settingsFile], { stdio: 'inherit' });

@@ -12,7 +12,7 @@ import { openSession, type Session, servedBy } from '../../sync/session.ts';
 import { groupBy } from '../../text/collections.ts';
 import { Refusal } from '../../text/errors.ts';
 import { tidy } from '../../text/markdown.ts';
-import { absoluteIn, inside } from '../../text/paths.ts';
+import { absoluteIn, inside, isWithin } from '../../text/paths.ts';
 import { printableText } from '../../text/terminal.ts';
 import { count, listed, withCommas } from '../../text/words.ts';
 import { type Agent, editionsOf } from '../../tools/tool.ts';
@@ -99,11 +99,11 @@ function reportFor(session: Session, project: Project): Report {
   return report;
 }
 
-function outlineOf(now: View, { path: root, sources, bridges, changes }: Report): Outline {
+function outlineOf(now: View, { path: root, sources, bridges, changes }: Report, start: string): Outline {
   const pending = new Set(changes.map(({ path }) => absoluteIn(root, path)));
   return {
     sources: sources.flatMap(({ folder, path }) => {
-      const doc = now.openPath(path);
+      const doc = isWithin(folder, start) ? now.openPath(path) : undefined;
       return doc ? [{ folder, doc, imports: intendedImports(now, doc) }] : [];
     }),
     bridges: bridges.map((bridge) => ({ ...bridge, pending: pending.has(bridge.path) })),
@@ -134,12 +134,12 @@ export function explain(folder: string | undefined, options: ExplainOptions): nu
     return 0;
   }
 
-  const plan = outlineOf(now, report);
+  const plan = outlineOf(now, report, start);
   const tools = agents.map((agent) => explainAgent(now, plan, agent, start));
   const problems = report.problems.filter(
     (each) => !options.tool || !each.tools || each.tools.includes(tools[0]?.id ?? ''),
   );
-  const sources = plan.sources.map(({ doc }) => inside(project.root, doc.path));
+  const sources = report.sources.map(({ path }) => inside(project.root, path));
   if (options.json) {
     printJson({ repo: project.root, start: inside(project.root, start), sources, tools, problems });
     return 0;

@@ -2,9 +2,8 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { realFolder, rootOf } from '../../repo/project.ts';
 import { recall } from '../../store/history.ts';
-import { entriesBackwards, type LogEntry, liveLogFile } from '../../store/log.ts';
+import { entriesBackwards, entriesForwards, entryWithId, type LogEntry, liveLogFile } from '../../store/log.ts';
 import { currentPlaces, type Places } from '../../store/places.ts';
-import { entryWithId } from '../../sync/undo.ts';
 import { Refusal } from '../../text/errors.ts';
 import { isWithin } from '../../text/paths.ts';
 import { jsonLine, paint, print, shortPath } from '../output.ts';
@@ -16,6 +15,12 @@ interface LogOptions {
   limit?: string;
   diff?: boolean;
   json?: boolean;
+}
+
+interface Query {
+  repo?: string;
+  since?: number;
+  limit?: number;
 }
 
 const DEFAULT_LIMIT = 50;
@@ -47,7 +52,12 @@ function lineOf(home: string, { id, time, action, repo, path, tool, strategy, re
   return `${paint('dim', localTime(time))}  ${paint('yellow', id)}  ${paint(undefined, `${action.padEnd(7)} ${file}`)}  ${paint('dim', `(${what}${reason})`)}`;
 }
 
-async function printEntries(places: Places, entries: readonly LogEntry[], { json, diff }: LogOptions): Promise<void> {
+/** Returns the last of them. */
+async function printEntries(
+  places: Places,
+  entries: Iterable<LogEntry>,
+  { json, diff }: LogOptions,
+): Promise<LogEntry | undefined> {
   const diffs = diff && !json ? await import('../diffs.ts') : undefined;
   const linesOf = (entry: LogEntry): string[] => {
     if (json) return [jsonLine(entry)];
@@ -59,64 +69,74 @@ async function printEntries(places: Places, entries: readonly LogEntry[], { json
       '',
     ];
   };
-  for (let from = 0; from < entries.length; from += BATCH)
-    print(
-      entries
-        .slice(from, from + BATCH)
-        .flatMap(linesOf)
-        .join('\n'),
-    );
+  let last: LogEntry | undefined;
+  const batch: string[] = [];
+  for (last of entries) if (batch.push(linesOf(last).join('\n')) >= BATCH) print(...batch.splice(0));
+  print(...batch);
+  return last;
 }
 
-async function follow(
-  places: Places,
-  last: string | undefined,
-  wanted: (entry: LogEntry) => boolean,
-  options: LogOptions,
-): Promise<never> {
+function isWanted({ repo, since }: Query, entry: LogEntry): boolean {
+  return (!repo || isWithin(repo, entry.repo)) && (since === undefined || Date.parse(entry.time) >= since);
+}
+
+/** Oldest first. */
+function* entriesFor(places: Places, query: Query): Generator<LogEntry> {
+  const { repo, since, limit } = query;
+  const needle = repo && `"repo":${JSON.stringify(repo).slice(0, -1)}`;
+  if (since === undefined && limit === undefined) {
+    for (const entry of entriesForwards(places, needle)) if (isWanted(query, entry)) yield entry;
+    return;
+  }
+  const entries: LogEntry[] = [];
+  for (const entry of entriesBackwards(places, needle)) {
+    if (entries.length === limit || (since !== undefined && Date.parse(entry.time) < since - DISORDER_MS)) break;
+    if (isWanted(query, entry)) entries.push(entry);
+  }
+  yield* entries.reverse();
+}
+
+async function follow(places: Places, query: Query, seen: (string | undefined)[], options: LogOptions): Promise<never> {
   const { watch } = await import('chokidar');
-  let printed = last;
+  let marks = seen;
   const catchUp = (): void => {
     const fresh: LogEntry[] = [];
     for (const entry of entriesBackwards(places)) {
-      if (entry.id === printed) break;
+      if (marks.includes(entry.id)) break;
       fresh.push(entry);
     }
-    printed = fresh[0]?.id ?? printed;
-    void printEntries(places, fresh.reverse().filter(wanted), options);
+    if (fresh[0]) marks = [fresh[0].id];
+    void printEntries(
+      places,
+      fresh.reverse().filter((entry) => isWanted(query, entry)),
+      options,
+    );
   };
   watch(liveLogFile(places)).on('all', catchUp).on('ready', catchUp);
   return new Promise(() => {});
 }
 
+function queryOf(places: Places, { repo, since, limit, json }: LogOptions): Query {
+  if (limit !== undefined && !/^\d+$/.test(limit))
+    throw new Refusal(`--limit: expected a whole number, not "${limit}".`);
+  return {
+    // The log outlives a repository.
+    repo: repo && (existsSync(repo) ? rootOf(places, realFolder(places, repo)) : resolve(repo)),
+    since: since === undefined ? undefined : timeOf(since),
+    limit: limit !== undefined ? Number(limit) : since || json ? undefined : DEFAULT_LIMIT,
+  };
+}
+
 export async function log(id: string | undefined, options: LogOptions): Promise<number> {
   const places = currentPlaces();
   if (id !== undefined) {
-    await printEntries(places, [entryWithId({ places }, id)], { ...options, diff: true });
+    await printEntries(places, [entryWithId(places, id)], { ...options, diff: true });
     return 0;
   }
-  const since = options.since === undefined ? 0 : timeOf(options.since);
-  const limit =
-    options.limit === undefined
-      ? options.since || options.json
-        ? Number.POSITIVE_INFINITY
-        : DEFAULT_LIMIT
-      : Number(options.limit);
-  if (!(limit >= 0)) throw new Refusal(`--limit: expected a number, not "${options.limit}".`);
-  // The log outlives a repository.
-  const repo =
-    options.repo &&
-    (existsSync(options.repo) ? rootOf(places, realFolder(places, options.repo)) : resolve(options.repo));
-  const wanted = (entry: LogEntry): boolean => (!repo || isWithin(repo, entry.repo)) && Date.parse(entry.time) >= since;
-
+  const query = queryOf(places, options);
   const [latest] = entriesBackwards(places);
-  const entries: LogEntry[] = [];
-  for (const entry of entriesBackwards(places, repo && `"repo":${JSON.stringify(repo).slice(0, -1)}`)) {
-    if (entries.length >= limit || Date.parse(entry.time) < since - DISORDER_MS) break;
-    if (wanted(entry)) entries.push(entry);
-  }
-  await printEntries(places, entries.reverse(), options);
-  if (options.follow) return follow(places, latest?.id, wanted, options);
-  if (entries.length === 0 && !options.json) print(latest ? 'No changes match.' : 'No changes yet.');
+  const last = await printEntries(places, entriesFor(places, query), options);
+  if (options.follow) return follow(places, query, [latest?.id, last?.id], options);
+  if (!last && !options.json) print(latest ? 'No changes match.' : 'No changes yet.');
   return 0;
 }

@@ -3,7 +3,9 @@ import { expect } from 'vitest';
 import { eventually } from '../../support/sandbox.ts';
 
 /** Node cannot open a terminal by itself, so the command is told that its pipes are one. */
-const PRETEND = "require('node:tty').isatty = () => true;";
+const PRETEND = `
+  require('node:tty').isatty = require('node:fs').Stats.prototype.isCharacterDevice = () => true;
+  process.stdout.isTTY = true;`;
 
 /** Starts agentsync as if a person were at the keys. */
 export function converse(box, ...args) {
