@@ -84,7 +84,8 @@ function saveBytecode() {
   try {
     execFileSync(process.execPath, [join(root, 'config/bytecode.mjs'), join(root, 'dist/main.cjs')], {
       cwd: home,
-      env: { HOME: home, PATH: process.env.PATH },
+      // Git's own folder, so that the rehearsal can run no other program.
+      env: { HOME: home, PATH: execFileSync('git', ['--exec-path'], { encoding: 'utf8' }).trim() },
     });
   } finally {
     rmSync(home, { recursive: true, force: true });

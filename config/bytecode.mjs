@@ -9,7 +9,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { Script } from 'node:vm';
 
 const [, , filename] = process.argv;
-const script = new Script(readFileSync(filename, 'utf8'), { filename });
+const script = new Script(readFileSync(filename, 'utf8'));
 const main = script.runInThisContext();
 
 mkdirSync('.config/agentsync', { recursive: true });

@@ -1,7 +1,7 @@
 // What one conversation has been sent (format 1). A subagent is a conversation of its own.
-import { existsSync, rmSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import type { Places } from '../store/places.ts';
-import { pathsIn, readStateJson, writeStateFile } from '../store/state-files.ts';
+import { pathsIn, readStateJson, removeIfUnusedSince, writeStateFile } from '../store/state-files.ts';
 import { unique } from '../text/collections.ts';
 import { chain, child } from '../text/paths.ts';
 import type { HookEvent } from './protocol.ts';
@@ -50,10 +50,7 @@ export function writeConversation(file: string, conversation: Conversation): voi
 }
 
 export function pruneConversations({ state }: Places): void {
-  for (const path of pathsIn(`${state}/conversations`)) {
-    const written = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-    if (written < Date.now() - KEPT_MS) rmSync(path, { force: true });
-  }
+  for (const path of pathsIn(`${state}/conversations`)) removeIfUnusedSince(Date.now() - KEPT_MS, path);
 }
 
 /** The instruction files in `folder`, other than the `known` ones. */

@@ -3,10 +3,8 @@ import { existsSync, realpathSync, statSync } from 'node:fs';
 import { carries } from '../model/likeness.ts';
 import { type Load, type Loaded, load, receivedText } from '../model/load.ts';
 import { type Doc, View } from '../model/view.ts';
-import type { World } from '../model/world.ts';
-import { Disk } from '../repo/disk.ts';
-import { gitLayoutOf } from '../repo/git-layout.ts';
 import { type Project, projectAt, rootOf } from '../repo/project.ts';
+import { worldAt } from '../repo/worlds.ts';
 import type { Places } from '../store/places.ts';
 import { chain, isWithin } from '../text/paths.ts';
 import { claude } from '../tools/catalogue/claude.ts';
@@ -33,16 +31,6 @@ type Carrier = Pick<Loaded, 'doc' | 'stop'>;
 
 /** Read cuts or refuses a file with more than about this much. */
 const READ_LIMIT = { lines: 2000, characters: 25_000 };
-
-function worldAt(places: Places, { root, kind }: Project): World {
-  const world = { files: new Disk(root), root, git: kind === 'git', user: { home: places.home, env: process.env } };
-  try {
-    return world.git ? { ...world, mainCheckout: gitLayoutOf(root).mainCheckout } : world;
-  } catch {
-    // A checkout that git cannot open still has its instructions.
-    return world;
-  }
-}
 
 /** What Claude Code would load of one folder's AGENTS.md, if nothing switched that off or cut its imports short. */
 function wantedIn(view: View, { imports, strips }: Behaviour, folder: string): Load {
@@ -132,7 +120,7 @@ function carriersOf({ files, skipped }: Load): Carrier[] {
 export function gapsIn(places: Places, conversation: Conversation, touches: readonly Touch[]): Gaps {
   const { start, settled, announced, inherits } = conversation;
   const started = projectAt(places, rootOf(places, start));
-  const view = new View(worldAt(places, started));
+  const view = new View(worldAt(started, { home: places.home, env: process.env }));
   const version = clientVersion(places);
   const startup = conversation.startup ?? carriersOf(load(view, claude, version, { start })).map(({ doc }) => doc.real);
   const gaps: Gaps = { missed: [], unreadable: [], settled: [], announced: [], held: [], startup };

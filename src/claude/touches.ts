@@ -1,6 +1,8 @@
 // The paths that a prompt or a tool call names.
+
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { withoutEndPunctuation } from '../text/markdown.ts';
 import { expandHome } from '../text/paths.ts';
 import type { HookEvent } from './protocol.ts';
 
@@ -31,7 +33,7 @@ function beforeWildcard(pattern: string): string {
 function mentioned(prompt: string, locate: Locate): Touch[] {
   return [...prompt.matchAll(MENTION)].slice(0, MAX_WORDS).flatMap(([, quoted, bare = '']) => {
     const written = quoted ?? bare.replaceAll('\\ ', ' ');
-    const spellings = [written, written.replace(/[.,:;!?)]{1,3}$/, ''), written.replace(/#.*/, '')];
+    const spellings = [written, withoutEndPunctuation(written), written.replace(/#.*/, '')];
     const path = spellings.map((spelling) => locate(spelling)).find((each) => existsSync(each));
     return path ? [{ path, read: written.includes('#') ? 'part' : 'whole' }] : [];
   });

@@ -1,6 +1,8 @@
 // Finds `@path` imports the way each tool does, and what they point at.
+
 import { posix } from 'node:path';
 import { memoised, remember } from '../text/collections.ts';
+import { withoutEndPunctuation } from '../text/markdown.ts';
 import { parentOf } from '../text/paths.ts';
 import type { ImportRules } from '../tools/schema.ts';
 import type { Doc, View } from './view.ts';
@@ -50,7 +52,7 @@ function scan(text: string, rules: ImportRules): Mention[] {
     text,
   );
   return [...prose.matchAll(SYNTAX[rules.syntax ?? 'words'])].slice(0, MAX_IMPORTS).map(({ 0: written, index }) => {
-    const token = rules.trailingPunctuation ? written.replace(/[.,:;!?)]{1,3}$/, '') : written;
+    const token = rules.trailingPunctuation ? withoutEndPunctuation(written) : written;
     const path = token.slice(1);
     return {
       token,

@@ -51,13 +51,8 @@ export function problem(
   return { code, severity: 'problem', message, remedy, ...about };
 }
 
-export function note(
-  code: string,
-  message: string,
-  remedy: string,
-  about: Pick<Problem, 'path' | 'tools'> = {},
-): Problem {
-  return { ...problem(code, message, remedy, about), severity: 'note' };
+export function note(...parts: Parameters<typeof problem>): Problem {
+  return { ...problem(...parts), severity: 'note' };
 }
 
 export function editsUsersFile({ action }: { action: string }): boolean {

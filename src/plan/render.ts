@@ -4,7 +4,7 @@ import { follow, INTENDED, MAX_IMPORTS, mentionsIn } from '../model/imports.ts';
 import { marked, markedTarget } from '../model/marks.ts';
 import type { Doc, View } from '../model/view.ts';
 import { type Entry, fileOf } from '../model/world.ts';
-import { bodyOf, splitFrontMatter, tidy } from '../text/markdown.ts';
+import { bodyOf, splitFrontMatter, tidy, withoutEndPunctuation } from '../text/markdown.ts';
 import { parentOf } from '../text/paths.ts';
 import type { Candidate, ImportRules } from '../tools/schema.ts';
 import type { Snapshot } from './snapshot.ts';
@@ -68,7 +68,7 @@ function protect(view: View, path: string, text: string, rules: ImportRules): st
   const copy: Doc = { path, real: path, file: fileOf(text) };
   const strays = mentionsIn(copy.file, rules).filter((mention) => !follow(view, copy, mention, rules));
   const pieces = strays.map(({ token, index }, nth) => {
-    const word = token.replace(/[.,:;!?)]{1,3}$/, '');
+    const word = withoutEndPunctuation(token);
     return `\`${word}\`${text.slice(index + word.length, strays[nth + 1]?.index)}`;
   });
   return text.slice(0, strays[0]?.index) + pieces.join('');

@@ -55,3 +55,13 @@ export function realFolder({ home }: Places, named: string): string {
   }
   throw new Refusal(`${named} is a file. Name a folder.`);
 }
+
+export function rootNamed(places: Places, named: string): string {
+  return rootOf(places, realFolder(places, named));
+}
+
+/** Like `rootNamed`, for a folder that may have gone, or whose disk may be unplugged. */
+export function rootOrPath(places: Places, named: string): string {
+  const path = resolve(expandHome(places.home, named));
+  return existsSync(path) ? rootOf(places, realpathSync.native(path)) : path;
+}

@@ -1,18 +1,17 @@
 // Notices that the package this process runs from has been replaced or removed.
+
 import { statSync } from 'node:fs';
 import { ENTRY_FILE } from '../installation.ts';
+import { orNothing } from '../text/errors.ts';
 
-const LOOK_EVERY_MS = 2000;
+const LOOK_EVERY_MS = 6000;
+const LOOK_AGAIN_MS = 1000;
 /** A reinstall leaves a gap with no package. */
-const LOOKS_UNTIL_REMOVED = 5;
+const LOOKS_UNTIL_REMOVED = 7;
 
 function identity(): string | undefined {
-  try {
-    const { ino, mtimeMs, size } = statSync(ENTRY_FILE);
-    return `${ino} ${mtimeMs} ${size}`;
-  } catch {
-    return undefined;
-  }
+  const stats = orNothing(() => statSync(ENTRY_FILE));
+  return stats && `${stats.ino} ${stats.mtimeMs} ${stats.size}`;
 }
 
 /** Polls, because a watch would go with the folder, and there may be none to spare. */
@@ -20,7 +19,7 @@ export function watchInstall(onChange: (change: 'replaced' | 'removed') => void)
   let running = identity();
   let previous = running;
   let missing = 0;
-  setInterval(() => {
+  const look = (): void => {
     const current = identity();
     missing = current ? 0 : missing + 1;
     if (missing === LOOKS_UNTIL_REMOVED) onChange('removed');
@@ -30,5 +29,7 @@ export function watchInstall(onChange: (change: 'replaced' | 'removed') => void)
       onChange('replaced');
     }
     previous = current;
-  }, LOOK_EVERY_MS).unref();
+    setTimeout(look, current === running ? LOOK_EVERY_MS : LOOK_AGAIN_MS).unref();
+  };
+  setTimeout(look, LOOK_AGAIN_MS).unref();
 }

@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Places } from '../store/places.ts';
+import { printable } from '../text/terminal.ts';
 import { type Job, template } from './job.ts';
 import type { Manager } from './manager.ts';
 import { findProgram, insist, type Outcome, run } from './programs.ts';
@@ -14,10 +15,7 @@ function systemctl(...args: string[]): Outcome {
 
 /** Quotes alone do not stop systemd from expanding `%h`. */
 function quoted(text: string): string {
-  const escaped = text
-    .replace(/["\\]/g, '\\$&')
-    .replace(/\p{Cc}/gu, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`);
-  return `"${escaped.replaceAll('%', '%%')}"`;
+  return `"${printable(text.replace(/["\\]/g, '\\$&')).replaceAll('%', '%%')}"`;
 }
 
 function define({ command, environment }: Job): string {

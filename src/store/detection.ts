@@ -1,7 +1,21 @@
 // Which tools are on this machine. One stored set (format 1) serves the command and the daemon, whose PATHs differ.
-import { accessSync, constants, existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
+
+import {
+  accessSync,
+  constants,
+  existsSync,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  statSync,
+} from 'node:fs';
 import { delimiter, isAbsolute } from 'node:path';
+import { isOurs } from '../model/marks.ts';
+import { fileFromBytes } from '../model/world.ts';
 import { unique } from '../text/collections.ts';
+import { orNothing } from '../text/errors.ts';
 import { child, isWithin, nameOf } from '../text/paths.ts';
 import { type Environment, homeOf, type Tool, userPath } from '../tools/tool.ts';
 import type { Places } from './places.ts';
@@ -41,11 +55,7 @@ const USUAL_COMMAND_FOLDERS = [
 const EXTENSION_FOLDERS = ['~/.vscode', '~/.vscode-insiders', '~/.vscode-server', '~/.cursor', '~/.windsurf'];
 
 function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return [];
-  }
+  return orNothing(() => readdirSync(folder)) ?? [];
 }
 
 /** The paths that exist for a pattern with at most one `*` folder. */
@@ -100,6 +110,20 @@ function installsOf(
     return [key, key in known ? known[key] : (VERSION.exec(nameOf(real))?.[0] ?? askVersion(command, folders))];
   });
   return Object.fromEntries([...ofCommands, ...extensions.map((name) => [name, VERSION.exec(name)?.[0] ?? null])]);
+}
+
+function isBridgeOrFolderOfThem(path: string): boolean {
+  const stats = lstatSync(path);
+  if (stats.isSymbolicLink()) return isOurs({ kind: 'link', target: readlinkSync(path) });
+  // Any other file in a tool's folder may be large, or hold its credentials.
+  if (stats.isFile()) return /\.md$/.test(path) && isOurs(fileFromBytes(readFileSync(path)));
+  const names = namesIn(path);
+  return names.length > 0 && names.every((name) => isBridgeOrFolderOfThem(child(path, name)));
+}
+
+/** A folder that we made for a personal bridge is no sign of the tool. */
+function isSignOfUse(path: string): boolean {
+  return existsSync(path) && !orNothing(() => isBridgeOrFolderOfThem(path));
 }
 
 export function readMachine({ state }: Places): Machine | undefined {
@@ -160,8 +184,8 @@ export function surveyMachine(
       );
       const paths = (tool.detect?.paths ?? []).flatMap((pattern) => matching(userPath(pattern, home, machine.env)));
       const own = homeOf(tool, home, machine.env);
-      if (commands.length + extensions.length + paths.length === 0 && (isWithin(own, home) || !existsSync(own)))
-        continue;
+      const signs = isWithin(own, home) ? paths : [...paths, own];
+      if (commands.length + extensions.length === 0 && !signs.some(isSignOfUse)) continue;
       const installs = tool.editions ? installsOf(commands, extensions, folders, machine.tools[tool.id]?.installs) : {};
       machine.tools[tool.id] = { day, installs };
     }

@@ -1,11 +1,11 @@
 // Reads and prunes the change log: one JSON line per change (format 1), never any file content.
-import { closeSync, fstatSync, openSync, readSync, rmSync, statSync } from 'node:fs';
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import type { Action } from '../plan/outcome.ts';
 import { Refusal } from '../text/errors.ts';
 import type { Strategy } from '../tools/schema.ts';
 import type { Version } from './history.ts';
 import type { Places } from './places.ts';
-import { ifPresent, pathsIn } from './state-files.ts';
+import { ifPresent, pathsIn, removeIfUnusedSince } from './state-files.ts';
 
 export interface LogEntry {
   v: 1;
@@ -97,7 +97,6 @@ export function entryWithId(places: Places, id: string): LogEntry {
 
 export function pruneLog(places: Places, cutoff: number): void {
   for (const [age, path] of logFiles(places).reverse().entries()) {
-    const written = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-    if (age >= MAX_LOG_FILES || written < cutoff) rmSync(path, { force: true });
+    removeIfUnusedSince(age < MAX_LOG_FILES ? cutoff : Number.POSITIVE_INFINITY, path);
   }
 }

@@ -1,19 +1,17 @@
-import { existsSync, rmSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { pruneHistory } from './history.ts';
 import { pruneLog } from './log.ts';
 import type { Places } from './places.ts';
 import { allRecords, recordFile } from './records.ts';
-import { pathsIn } from './state-files.ts';
+import { pathsIn, removeIfUnusedSince } from './state-files.ts';
 
 const DAY_MS = 86_400_000;
 
 export function pruneState(places: Places, historyDays: number): void {
   const cutoff = Date.now() - historyDays * DAY_MS;
-  const removeIfOld = (path: string): void => {
-    if ((statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) < cutoff) rmSync(path, { force: true });
-  };
-  for (const { root } of allRecords(places)) if (!existsSync(root)) removeIfOld(recordFile(places, root));
-  pathsIn(`${places.state}/cache`).forEach(removeIfOld);
+  const orphans = allRecords(places).filter(({ root }) => !existsSync(root));
+  for (const { root } of orphans) removeIfUnusedSince(cutoff, recordFile(places, root));
+  for (const path of pathsIn(`${places.state}/cache`)) removeIfUnusedSince(cutoff, path);
   pruneLog(places, cutoff);
 
   // The current version of a source stays, however old, so that overwriting it can still be undone.

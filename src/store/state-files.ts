@@ -8,6 +8,7 @@ import {
   readFileSync,
   renameSync,
   rmSync,
+  statSync,
   writeFileSync,
 } from 'node:fs';
 import { isMissing, Refusal } from '../text/errors.ts';
@@ -38,6 +39,10 @@ export function ifPresent<T>(read: () => T): T | undefined {
 
 export function pathsIn(folder: string): string[] {
   return (ifPresent(() => readdirSync(folder)) ?? []).sort().map((name) => child(folder, name));
+}
+
+export function removeIfUnusedSince(cutoff: number, path: string): void {
+  if ((statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) < cutoff) rmSync(path, { force: true });
 }
 
 /** Atomic. A `durable` file also survives a power cut. */

@@ -1,11 +1,13 @@
 // What earlier passes found. Each cache is kept with the stamps of what it was read from, and is used only while
-// every one of them holds.
+// every one of them holds. Without one we are slower and nothing else, so a failure here is no error.
+
 import { type FolderIndex, indexFolders, isCurrent, type Walk } from '../repo/folders.ts';
 import type { Tracked } from '../repo/git.ts';
 import type { Project } from '../repo/project.ts';
 import { holds, UNSETTLED } from '../repo/stamps.ts';
 import { readStateJson, writeStateFile } from '../store/state-files.ts';
 import { digest } from '../text/digest.ts';
+import { orNothing } from '../text/errors.ts';
 import type { Report } from './report.ts';
 import type { Session } from './session.ts';
 
@@ -42,13 +44,8 @@ function fileOf({ places }: Session, kind: keyof Contents, root: string): string
 }
 
 export function readCache<K extends keyof Contents>(session: Session, kind: K, root: string): Contents[K] | undefined {
-  try {
-    const file = readStateJson<CacheFile<K>>(fileOf(session, kind, root), 1);
-    return file?.fingerprint === session.fingerprint ? file.content : undefined;
-  } catch {
-    // Without a cache we are slower, and nothing else.
-    return undefined;
-  }
+  const file = orNothing(() => readStateJson<CacheFile<K>>(fileOf(session, kind, root), 1));
+  return file?.fingerprint === session.fingerprint ? file.content : undefined;
 }
 
 export function writeCache<K extends keyof Contents>(
@@ -57,14 +54,8 @@ export function writeCache<K extends keyof Contents>(
   root: string,
   content: Contents[K],
 ): void {
-  try {
-    writeStateFile(
-      fileOf(session, kind, root),
-      JSON.stringify({ version: 1, fingerprint: session.fingerprint, content }),
-    );
-  } catch {
-    // The next pass works it out again.
-  }
+  const file: CacheFile<K> = { version: 1, fingerprint: session.fingerprint, content };
+  orNothing(() => writeStateFile(fileOf(session, kind, root), JSON.stringify(file)));
 }
 
 export function foldersOf(

@@ -8,7 +8,12 @@ import type { Report } from './report.ts';
 import { type Session, sessionFrom } from './session.ts';
 import { listAhead } from './tracked.ts';
 
-type OnReport = (report: Report) => void;
+interface Job {
+  session: Session;
+  queue: Project[];
+  options: PassOptions;
+  onReport(report: Report): void;
+}
 
 interface Assignment extends Pick<Session, 'places' | 'settings' | 'machine'> {
   options: PassOptions;
@@ -35,12 +40,7 @@ function* passBatch(session: Session, projects: readonly Project[], options: Pas
   }
 }
 
-async function workThrough(
-  session: Session,
-  queue: Project[],
-  options: PassOptions,
-  onReport: OnReport,
-): Promise<void> {
+async function workThrough({ session, queue, options, onReport }: Job): Promise<void> {
   while (queue.length > 0) {
     for (const report of passBatch(session, queue.splice(0, BATCH), options)) {
       onReport(report);
@@ -51,12 +51,7 @@ async function workThrough(
 }
 
 /** Resolves when the helper has gone. Whatever it left undone is back in the queue by then. */
-function hire(
-  { places, settings, machine }: Session,
-  queue: Project[],
-  options: PassOptions,
-  onReport: OnReport,
-): Promise<void> {
+function hire({ session: { places, settings, machine }, queue, options, onReport }: Job): Promise<void> {
   const { fork } = require('node:child_process') as typeof import('node:child_process');
   const helper = fork(ENTRY_FILE, ['__assist'], { execArgv: [], stdio: ['ignore', 'ignore', 'inherit', 'ipc'] });
   let projects: Project[] = [];
@@ -95,13 +90,14 @@ export async function passEach(
   session: Session,
   projects: readonly Project[],
   options: PassOptions,
-  onReport: OnReport,
+  onReport: Job['onReport'],
 ): Promise<void> {
-  const queue = [...projects];
-  const wanted = Math.min(MAX_HELPERS, Math.floor(queue.length / PASSES_PER_HELPER) - 1);
+  const job = { session, queue: [...projects], options, onReport };
+  const wanted = Math.min(MAX_HELPERS, Math.floor(projects.length / PASSES_PER_HELPER) - 1);
   if (wanted > 0) makeRoomForPasses();
   const length = wanted > 0 ? Math.min(wanted, availableParallelism() - 1) : 0;
-  const helpers = Array.from({ length }, () => hire(session, queue, options, onReport));
-  await Promise.all([...helpers, workThrough(session, queue, options, onReport)]);
-  await workThrough(session, queue, options, onReport);
+  const helpers = Array.from({ length }, () => hire(job));
+  await Promise.all([...helpers, workThrough(job)]);
+  // What a helper handed back.
+  await workThrough(job);
 }

@@ -1,8 +1,8 @@
 // Passes over every project under some folders.
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { problem } from '../plan/outcome.ts';
-import { type Project, projectAt, realFolder, rootOf } from '../repo/project.ts';
-import { chain, expandHome, isWithin } from '../text/paths.ts';
+import { type Project, projectAt, rootNamed, rootOrPath } from '../repo/project.ts';
+import { chain, isWithin } from '../text/paths.ts';
 import { shellWord } from '../text/words.ts';
 import { passEach } from './crew.ts';
 import { cachedPass, type PassOptions, runPass } from './pass.ts';
@@ -24,15 +24,13 @@ export function personalProject({ places }: Pick<Session, 'places'>): Project {
 
 /** A workspace that is not there stays in the list, to be reported: its disk may only be unplugged. */
 export function configuredRoots({ places, settings }: Session): string[] {
-  const folders = settings.workspaces.map((workspace) => expandHome(places.home, workspace));
-  return folders.map((folder) => (existsSync(folder) ? rootOf(places, realpathSync.native(folder)) : folder));
+  return settings.workspaces.map((workspace) => rootOrPath(places, workspace));
 }
 
 /** The folders named; by default every workspace, or with none the current repository. */
 export function territoryOf(session: Session, named: readonly string[]): Territory {
   const { places } = session;
-  const rootsOf = (folders: readonly string[]): string[] =>
-    folders.map((folder) => rootOf(places, realFolder(places, folder)));
+  const rootsOf = (folders: readonly string[]): string[] => folders.map((folder) => rootNamed(places, folder));
   if (named.length > 0) return { roots: rootsOf(named), personal: rootsOf(named).includes(places.home) };
   const configured = configuredRoots(session);
   if (configured.length > 0) return { roots: configured, personal: true };

@@ -1,13 +1,12 @@
 // Takes the snapshot of one project.
-import type { World } from '../model/world.ts';
 import type { GitFacts, Snapshot } from '../plan/snapshot.ts';
 import { type Checkout, gitFactsOf, NO_GIT, openCheckout, ownExcludes, PERSONAL_GIT } from '../repo/checkout.ts';
 import { Disk } from '../repo/disk.ts';
 import type { FolderIndex } from '../repo/folders.ts';
-import { type GitLayout, gitLayoutOf } from '../repo/git-layout.ts';
 import { globalIgnoreText, layerOf, verdictOn } from '../repo/ignores.ts';
 import type { Project } from '../repo/project.ts';
 import { type Stamps, stampAt } from '../repo/stamps.ts';
+import { worldOf } from '../repo/worlds.ts';
 import { recallText } from '../store/history.ts';
 import { type RepositoryRecord, readRecord, recordFile } from '../store/records.ts';
 import { agentsNamed, parseRepositorySettings } from '../store/settings.ts';
@@ -52,22 +51,6 @@ function exclusions(
   const layers = layerOf(root, [...patterns, ...settings.exclude]);
   return (folder) =>
     paths.some((path) => isWithin(path, folder)) || (folder !== root && verdictOn(`${folder}/`, layers) === 'ignored');
-}
-
-function worldOf({ places, machine }: Session, { root, kind }: Project, files: Disk, layout?: GitLayout): World {
-  return {
-    files,
-    root,
-    git: kind === 'git',
-    mainCheckout: layout?.mainCheckout,
-    user: { home: places.home, env: machine.env },
-  };
-}
-
-/** Enough to ask the model what a tool loads, without looking for sources or running git. */
-export function worldAt(session: Session, project: Project): World {
-  const { root, kind } = project;
-  return worldOf(session, project, new Disk(root), kind === 'git' ? gitLayoutOf(root) : undefined);
 }
 
 type Surroundings = Pick<Observation, 'enabled' | 'index' | 'checkout'> & { git: GitFacts; own: RepositorySettings };
@@ -115,7 +98,7 @@ export function observe(session: Session, project: Project, caching: Caching = {
   );
   const symlinks = settings.symlinks && checkout?.layout.symlinks !== false && !record.refusesSymlinks;
   const snapshot: Snapshot = {
-    world: worldOf(session, project, disk, checkout?.layout),
+    world: worldOf(project, session.user, disk, checkout?.layout),
     git,
     folders: index?.marked.map((folder) => root + folder) ?? [],
     claimed: [...new Set(claimed)].filter((path) => !index?.nested.some((folder) => isWithin(root + folder, path))),

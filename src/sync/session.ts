@@ -1,5 +1,7 @@
 // What holds for every repository in one run: the settings, and the tools to serve.
+
 import { ENTRY_FILE } from '../installation.ts';
+import type { World } from '../model/world.ts';
 import { stampAt } from '../repo/stamps.ts';
 import { type Machine, surveyMachine, versionsSeen } from '../store/detection.ts';
 import { currentPlaces, type Places } from '../store/places.ts';
@@ -13,6 +15,7 @@ export interface Session {
   settings: Settings;
   catalogue: readonly Tool[];
   machine: Machine;
+  user: World['user'];
   agents: readonly Agent[];
   /** `core` when no tool has ever been detected. */
   toolsFrom: 'environment' | 'settings' | 'detection' | 'core';
@@ -72,7 +75,17 @@ export function sessionFrom(places: Places, settings: Settings, machine: Machine
     machine.env,
     agents.map(({ tool, versions }) => [tool.id, versions]),
   ];
-  return { places, settings, catalogue, machine, agents, toolsFrom, fingerprint: digest(JSON.stringify(decisive)) };
+  const user = { home: places.home, env: machine.env };
+  return {
+    places,
+    settings,
+    catalogue,
+    machine,
+    user,
+    agents,
+    toolsFrom,
+    fingerprint: digest(JSON.stringify(decisive)),
+  };
 }
 
 export function openSession(options: SessionOptions = {}): Session {

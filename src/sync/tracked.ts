@@ -1,9 +1,11 @@
 // What git tracks, cached by the stamp of its index.
+
 import { listTracked, listTrackedInEach, type Tracked } from '../repo/git.ts';
 import { type GitLayout, gitLayoutOf } from '../repo/git-layout.ts';
 import type { Project } from '../repo/project.ts';
 import { stampAt, UNSETTLED } from '../repo/stamps.ts';
 import { memoised } from '../text/collections.ts';
+import { orNothing } from '../text/errors.ts';
 import { vocabularyOf } from '../tools/vocabulary.ts';
 import { type Caching, readCache, writeCache } from './cache.ts';
 import type { Session } from './session.ts';
@@ -14,27 +16,18 @@ function indexStamp({ gitDir }: GitLayout): number {
   return stampAt(`${gitDir}/index`);
 }
 
-/** A failure is left for the project's own pass to meet and report. */
-function unlessItFails<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
-}
-
-/** Asks git at one go what the next passes would each ask. */
+/** Asks git at one go what the next passes would each ask. A failure is left for them to meet and report. */
 export function listAhead(session: Session, projects: readonly Project[]): void {
   const ahead = listedAhead(session);
   ahead.clear();
   if (projects.length < 2) return;
   const stale = projects.flatMap(({ root, kind }) => {
-    const stamp = (kind === 'git' ? unlessItFails(() => indexStamp(gitLayoutOf(root))) : undefined) ?? UNSETTLED;
+    const stamp = (kind === 'git' ? orNothing(() => indexStamp(gitLayoutOf(root))) : undefined) ?? UNSETTLED;
     return stamp === UNSETTLED || readCache(session, 'tracked', root)?.stamp === stamp ? [] : [{ root, stamp }];
   });
   if (stale.length < 2) return;
   const roots = stale.map(({ root }) => root);
-  const lists = unlessItFails(() => listTrackedInEach(roots, vocabularyOf(session.catalogue)));
+  const lists = orNothing(() => listTrackedInEach(roots, vocabularyOf(session.catalogue)));
   for (const [index, { root, stamp }] of stale.entries()) ahead.set(root, { stamp, tracked: lists?.[index] });
 }
 

@@ -16,6 +16,15 @@ export function isMissing(error: unknown): boolean {
   return codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR';
 }
 
+/** For work that can be done without, or whose failure is met and reported elsewhere. */
+export function orNothing<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}
+
 /** The cause in words, without the system call and path that Node appends. */
 export function causeOf(error: unknown): string {
   const message = error instanceof Error ? error.message : String(error);

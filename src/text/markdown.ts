@@ -4,6 +4,10 @@ export function withoutBom(text: string): string {
   return text.startsWith(BOM) ? text.slice(1) : text;
 }
 
+export function withoutEndPunctuation(word: string): string {
+  return word.replace(/[.,:;!?)]{1,3}$/, '');
+}
+
 /** The text as a clean file would hold it: no BOM, LF line ends, a final newline. */
 export function tidy(text: string): string {
   const plain = withoutBom(text).replace(/\r\n?/g, '\n');

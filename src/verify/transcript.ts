@@ -3,7 +3,7 @@
 import { closeSync, lstatSync, openSync, readdirSync, readSync } from 'node:fs';
 import { StringDecoder } from 'node:string_decoder';
 import { SAFE_READ } from '../repo/disk.ts';
-import { codeOf } from '../text/errors.ts';
+import { orNothing } from '../text/errors.ts';
 import { valueAt } from '../text/formats.ts';
 import { child, isWithin } from '../text/paths.ts';
 
@@ -20,16 +20,6 @@ const MAX_BYTES = 2 ** 25;
 const MAX_TRANSCRIPTS = 50;
 /** Claude Code cuts a folder's name here and adds a hash. */
 const MAX_NAME = 200;
-
-/** Transcripts come and go, and one may be unreadable or cut short. */
-function orNothing<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (codeOf(error) || error instanceof SyntaxError) return undefined;
-    throw error;
-  }
-}
 
 function* firstLines(path: string): Generator<string> {
   const descriptor = openSync(path, SAFE_READ);
@@ -68,6 +58,7 @@ function openingOf(path: string, root: string): Omit<PastSession, 'time'> | unde
   return undefined;
 }
 
+/** Transcripts come and go, and one may be unreadable or cut short. */
 export function latestClaudeSession(ownFolder: string, root: string): PastSession | undefined {
   const pathsIn = (folder: string, wanted: (name: string) => boolean): string[] =>
     (orNothing(() => readdirSync(folder)) ?? []).filter(wanted).map((name) => child(folder, name));

@@ -164,8 +164,9 @@ const SUITES = {
 
   async daemon(machine) {
     const fleet = fleetOn(machine);
-    const repositories = bySize(repositoriesIn(fleet)).slice(100);
-    for (const repository of repositoriesIn(fleet)) fs.utimesSync(`${repository}/.git/index`, 1, 1);
+    const all = bySize(repositoriesIn(fleet));
+    const repositories = all.slice(all.length >> 1);
+    for (const repository of all) fs.utimesSync(`${repository}/.git/index`, 1, 1);
     machine.configure({ strategies: { gemini: 'copy' } });
     machine.time(['agentsync', 'sync']);
     const daemon = await daemonRows(machine);

@@ -99,6 +99,20 @@ describe('tools', () => {
     expect(box.repo({ 'AGENTS.md': RULES }).ok('sync')).toContain('nine core tools');
   });
 
+  test('a folder that holds only our personal bridge is no sign of its tool', () => {
+    const box = sandbox(null);
+    box.home.write({ '.agents/AGENTS.md': 'Be brief.\n' });
+    const detected = () => box.home.json('tools').tools.flatMap(({ id, detected }) => (detected ? id : []));
+    for (const symlinks of [true, false]) {
+      box.settings({ symlinks });
+      box.home.ok('sync');
+      expect(box.home.read('.codex/AGENTS.md')).toContain('Be brief.');
+      expect(detected()).toEqual([]);
+    }
+    box.home.write({ '.codex/config.toml': '' });
+    expect(detected()).toEqual(['codex']);
+  });
+
   test('they are found by command, folder and extension, and an upgrade is noticed', () => {
     const box = sandbox(null);
     box.program('claude', 'echo "2.1.271 (Claude Code)"');

@@ -3,9 +3,9 @@ import { load, receivedText } from '../../model/load.ts';
 import { View } from '../../model/view.ts';
 import { type Explanation, explainAgent, type Outline, type Verdict } from '../../plan/explanation.ts';
 import { type Project, projectAt, realFolder, rootOf } from '../../repo/project.ts';
+import { worldAt } from '../../repo/worlds.ts';
 import { versionsSeen } from '../../store/detection.ts';
 import { agentsNamed } from '../../store/settings.ts';
-import { worldAt } from '../../sync/observe.ts';
 import { runPass } from '../../sync/pass.ts';
 import type { Report } from '../../sync/report.ts';
 import { openSession, type Session, servedBy } from '../../sync/session.ts';
@@ -128,7 +128,7 @@ export function explain(folder: string | undefined, options: ExplainOptions): nu
   const project = projectAt(places, rootOf(places, start));
   const agents = options.tool === undefined ? session.agents : agentFor(session, options.tool);
   const report = reportFor(session, project);
-  const now = new View(worldAt(session, project));
+  const now = new View(worldAt(project, session.user));
   if (options.print) {
     printReceived(now, agents, start, options.json);
     return 0;

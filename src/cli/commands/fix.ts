@@ -3,9 +3,9 @@ import { View } from '../../model/view.ts';
 import { offersFor } from '../../plan/offers.ts';
 import type { Change } from '../../plan/outcome.ts';
 import type { Project } from '../../repo/project.ts';
+import { worldAt } from '../../repo/worlds.ts';
 import { applyFixes, proposeFixes } from '../../sync/fix.ts';
 import { passOver, personalProject, territoryOf } from '../../sync/fleet.ts';
-import { worldAt } from '../../sync/observe.ts';
 import { needsAttention, type Report, summaryOf } from '../../sync/report.ts';
 import { openSession, type Session } from '../../sync/session.ts';
 import { Refusal } from '../../text/errors.ts';
@@ -42,7 +42,7 @@ function printDiffs({ places }: Session, { root, kind }: Project, changes: reado
 async function offerSettings(session: Session): Promise<Report[]> {
   const project = personalProject(session);
   const reports: Report[] = [];
-  for (const { change, tool, benefit } of offersFor(new View(worldAt(session, project)), session.agents)) {
+  for (const { change, tool, benefit } of offersFor(new View(worldAt(project, session.user)), session.agents)) {
     printDiffs(session, project, [change]);
     if (await agrees(`Have ${tool.name} ${benefit}, in every repository?`))
       reports.push(applyFixes(session, project, [change]));

@@ -1,6 +1,5 @@
-import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { realFolder, rootOf } from '../../repo/project.ts';
+import { rootOrPath } from '../../repo/project.ts';
 import { recall } from '../../store/history.ts';
 import { entriesBackwards, entriesForwards, entryWithId, type LogEntry, liveLogFile } from '../../store/log.ts';
 import { currentPlaces, type Places } from '../../store/places.ts';
@@ -121,7 +120,7 @@ function queryOf(places: Places, { repo, since, limit, json }: LogOptions): Quer
     throw new Refusal(`--limit: expected a whole number, not "${limit}".`);
   return {
     // The log outlives a repository.
-    repo: repo && (existsSync(repo) ? rootOf(places, realFolder(places, repo)) : resolve(repo)),
+    repo: repo && rootOrPath(places, repo),
     since: since === undefined ? undefined : timeOf(since),
     limit: limit !== undefined ? Number(limit) : since || json ? undefined : DEFAULT_LIMIT,
   };

@@ -1,28 +1,20 @@
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { ask, nudge } from '../../daemon/control.ts';
-import { realFolder, rootOf } from '../../repo/project.ts';
-import type { Places } from '../../store/places.ts';
+import { rootNamed, rootOrPath } from '../../repo/project.ts';
 import { openSettings } from '../../store/settings-editor.ts';
 import { configuredRoots, passOver } from '../../sync/fleet.ts';
 import { openSession } from '../../sync/session.ts';
 import { unique } from '../../text/collections.ts';
 import { Refusal } from '../../text/errors.ts';
-import { expandHome, isWithin } from '../../text/paths.ts';
+import { isWithin } from '../../text/paths.ts';
 import { listed } from '../../text/words.ts';
 import { paragraph, print, shortPath } from '../output.ts';
 import { printPasses, type ReportingOptions } from '../reports.ts';
 
-/** A workspace whose disk is unplugged can still be named. */
-function pathOf(places: Places, named: string): string {
-  const path = resolve(expandHome(places.home, named));
-  return existsSync(path) ? rootOf(places, realFolder(places, path)) : path;
-}
-
 export async function add(folders: string[], options: ReportingOptions): Promise<number> {
   const session = openSession();
   const { places, settings } = session;
-  const roots = unique(folders.map((folder) => rootOf(places, realFolder(places, folder))));
+  const roots = unique(folders.map((folder) => rootNamed(places, folder)));
   const known = configuredRoots(session);
   const exitCode = printPasses(
     session,
@@ -43,7 +35,7 @@ export async function add(folders: string[], options: ReportingOptions): Promise
 export async function remove(folders: string[], options: ReportingOptions & { keep?: boolean }): Promise<number> {
   const session = openSession();
   const { places, settings } = session;
-  const roots = unique(folders.map((folder) => pathOf(places, folder)));
+  const roots = unique(folders.map((folder) => rootOrPath(places, folder)));
   const known = configuredRoots(session);
   for (const root of roots.filter((each) => !known.includes(each))) {
     const around = known.find((workspace) => isWithin(workspace, root));

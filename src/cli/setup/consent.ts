@@ -2,11 +2,11 @@
 import { hookState, installHook } from '../../claude/install.ts';
 import { View } from '../../model/view.ts';
 import { type Offered, offersFor } from '../../plan/offers.ts';
+import { worldAt } from '../../repo/worlds.ts';
 import { IS_THROWAWAY } from '../../service/lifecycle.ts';
 import { siteOf } from '../../sync/apply.ts';
 import { personalProject } from '../../sync/fleet.ts';
 import { Journal } from '../../sync/journal.ts';
-import { worldAt } from '../../sync/observe.ts';
 import { withProjectLock } from '../../sync/pass.ts';
 import type { Session } from '../../sync/session.ts';
 import { Raced } from '../../sync/writer.ts';
@@ -34,7 +34,7 @@ function accept(session: Session, { change }: Offered): string {
 export async function offerSettings(session: Session, { ask, say }: Dialogue): Promise<void> {
   // The core tools are only a guess, and a settings file would make one look installed.
   if (session.toolsFrom === 'core') return;
-  const world = worldAt(session, personalProject(session));
+  const world = worldAt(personalProject(session), session.user);
   const offers = offersFor(new View(world), session.agents);
   if (!ask) {
     const names = listed(offers.map(({ tool }) => tool.name));

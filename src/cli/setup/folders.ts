@@ -1,5 +1,5 @@
 // Which folders `setup` makes workspaces of.
-import { projectAt, realFolder, rootOf } from '../../repo/project.ts';
+import { projectAt, rootNamed } from '../../repo/project.ts';
 import { configuredRoots } from '../../sync/fleet.ts';
 import { observe } from '../../sync/observe.ts';
 import type { Session } from '../../sync/session.ts';
@@ -20,14 +20,10 @@ const USUAL_FOLDERS = [
 ].map((name) => `~/${name}`);
 const ANOTHER = 'another';
 
-function rootNamed({ places }: Session, folder: string): string {
-  return rootOf(places, realFolder(places, folder));
-}
-
 /** Nothing for a folder that is missing or unreadable, or holds no repository. */
 function proposalFor(session: Session, folder: string, mayHoldMany: boolean): Choice[] {
   try {
-    const project = projectAt(session.places, rootNamed(session, folder));
+    const project = projectAt(session.places, rootNamed(session.places, folder));
     const inner = (): number =>
       mayHoldMany ? (observe(session, project, { readOnly: true }).index?.nested.length ?? 0) : 0;
     const found = project.kind === 'workspace' ? inner() : 1;
@@ -52,17 +48,17 @@ async function askForFolder(session: Session, ask: Questions): Promise<string> {
   const objection = (answer: string): string | undefined => {
     try {
       if (answer.trim() === '') return 'Name a folder.';
-      rootNamed(session, answer.trim());
+      rootNamed(session.places, answer.trim());
       return undefined;
     } catch (error) {
       return causeOf(error);
     }
   };
-  return rootNamed(session, (await ask.text('Which folder holds your repositories?', objection)).trim());
+  return rootNamed(session.places, (await ask.text('Which folder holds your repositories?', objection)).trim());
 }
 
 export function namedRoots(session: Session, named: readonly string[]): string[] {
-  return unique(named.map((folder) => rootNamed(session, folder)));
+  return unique(named.map((folder) => rootNamed(session.places, folder)));
 }
 
 /** The folders to add to the workspaces. A second run adds none unasked. */

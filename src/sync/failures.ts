@@ -1,0 +1,40 @@
+// Turns an error into a problem with a remedy.
+import { type Problem, problem } from '../plan/outcome.ts';
+import type { Project } from '../repo/project.ts';
+import { causeOf, codeOf, Refusal } from '../text/errors.ts';
+import { inside } from '../text/paths.ts';
+import { blankReport, type Report } from './report.ts';
+
+export function unreadable(subject: string, cause: string): Problem {
+  const message = `${subject} cannot be read: ${cause}.`;
+  return process.platform === 'darwin' && cause === 'operation not permitted'
+    ? problem(
+        'denied',
+        message,
+        'macOS denies this folder: give Node Full Disk Access in System Settings, or move the folder.',
+      )
+    : problem('unreadable', message, 'Make it readable, or add it to the "exclude" setting.');
+}
+
+export function writeFailure(path: string, error: unknown): Problem {
+  const isFull = codeOf(error) === 'ENOSPC' || codeOf(error) === 'EDQUOT';
+  const remedy = isFull ? 'Free some disk space.' : 'Make the file and its folder writable.';
+  return problem('write-failed', `${path} could not be written: ${causeOf(error)}. It is as it was.`, remedy, { path });
+}
+
+function failureOf(root: string, error: unknown): Problem {
+  const { syscall, path } = error as NodeJS.ErrnoException;
+  if (error instanceof Refusal && error.exitCode === 2)
+    return problem('settings', error.message, 'Mend it; until then the repository is left as it is.');
+  if (error instanceof Refusal) return problem('write-failed', error.message, 'Try again.');
+  if (syscall && !/scandir|stat|realpath/.test(syscall)) return writeFailure(inside(root, path ?? 'A file'), error);
+  return unreadable('It', causeOf(error));
+}
+
+export function failureReport(project: Project, error: unknown): Report {
+  const failure = failureOf(project.root, error);
+  const report = blankReport(project, ['unreadable', 'denied'].includes(failure.code) ? 'unreadable' : 'attention', [
+    failure,
+  ]);
+  return { ...report, watch: { files: [], folders: project.kind === 'personal' ? [] : [project.root] } };
+}
