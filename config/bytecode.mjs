@@ -9,19 +9,26 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { Script } from 'node:vm';
 
 const [, , filename] = process.argv;
-const script = new Script(readFileSync(filename, 'utf8'));
-const main = script.runInThisContext();
+const source = readFileSync(filename, 'utf8');
+
+async function rehearse(name, commands) {
+  const script = new Script(source, { filename: name });
+  const main = script.runInThisContext();
+  for (const command of commands) {
+    // A pass is cached only once the files are a clock tick old.
+    await pause(40);
+    process.argv.splice(2, Number.POSITIVE_INFINITY, ...command.split(' '));
+    main(createRequire(filename), dirname(filename));
+    await once(process, 'beforeExit');
+  }
+  return script;
+}
 
 mkdirSync('.config/agentsync', { recursive: true });
 writeFileSync('.config/agentsync/config.json', '{"workspaces": ["~/code"], "tools": ["claude@2.1.271", "gemini"]}');
 execFileSync('git', ['init', '--quiet', 'code/shop']);
 writeFileSync('code/shop/AGENTS.md', 'Be brief.\n');
 
-for (const command of ['sync', 'sync', 'sync', 'explain code/shop', 'status', 'check', 'log']) {
-  // A pass is cached only once the files are a clock tick old.
-  await pause(40);
-  process.argv.splice(2, Number.POSITIVE_INFINITY, ...command.split(' '));
-  main(createRequire(filename), dirname(filename));
-  await once(process, 'beforeExit');
-}
+await rehearse('preparation', ['sync', 'sync', 'sync']);
+const script = await rehearse('main.cjs', ['sync', 'explain code/shop', 'status', 'check', 'log']);
 writeFileSync(filename.replace(/cjs$/, 'bytecode'), script.createCachedData());

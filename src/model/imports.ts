@@ -38,11 +38,12 @@ const INERT: Record<ImportRules['inertIn'][number], RegExp> = {
   bom: /^\uFEFF\S+/g,
 };
 
-const SYNTAX: Record<NonNullable<ImportRules['syntax']> | 'words', RegExp> = {
-  words: /(?<=^|\s)@[\p{L}\p{N}._~/]\S*/gu,
-  markdown: /(?<=^|\s|\*\*|\[)@[\p{L}\p{N}._~/](?:\\ |[^\s*\]])*/gu,
-  paths: /(?<=^|[\s(])@(?=[^\s./]{0,255}[./])[\p{L}\p{N}._~/]\S*/gu,
-};
+/** Not constants, because making them loads Unicode's tables. */
+function patternFor({ syntax }: ImportRules): RegExp {
+  if (syntax === 'markdown') return /(?<=^|\s|\*\*|\[)@[\p{L}\p{N}._~/](?:\\ |[^\s*\]])*/gu;
+  if (syntax === 'paths') return /(?<=^|[\s(])@(?=[^\s./]{0,255}[./])[\p{L}\p{N}._~/]\S*/gu;
+  return /(?<=^|\s)@[\p{L}\p{N}._~/]\S*/gu;
+}
 
 function scan(text: string, rules: ImportRules): Mention[] {
   if (!text.includes('@')) return [];
@@ -51,7 +52,7 @@ function scan(text: string, rules: ImportRules): Mention[] {
     (rest, pattern) => rest.replace(pattern, (inert) => inert.replace(/[^\n]/g, ' ')),
     text,
   );
-  return [...prose.matchAll(SYNTAX[rules.syntax ?? 'words'])].slice(0, MAX_IMPORTS).map(({ 0: written, index }) => {
+  return [...prose.matchAll(patternFor(rules))].slice(0, MAX_IMPORTS).map(({ 0: written, index }) => {
     const token = rules.trailingPunctuation ? withoutEndPunctuation(written) : written;
     const path = token.slice(1);
     return {

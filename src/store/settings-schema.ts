@@ -7,7 +7,9 @@ import { strategySchema, toolSchema } from '../tools/schema.ts';
 z.config(en());
 
 function setting<T extends z.ZodMiniType>(schema: T, description: string): z.ZodMiniOptional<T> {
-  return z.optional(schema).check(z.describe(description));
+  const optional = z.optional(schema);
+  z.globalRegistry.add(optional, { description });
+  return optional;
 }
 
 const preamble = { $schema: z.optional(z.string()), version: setting(z.literal(1), 'The format of this file.') };

@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 
 export const DIGEST_PATTERN = '[0-9a-f]{24}';
 
 export function digest(content: string | Uint8Array): string {
-  return createHash('sha256').update(content).digest('hex').slice(0, 24);
+  return hash('sha256', content).slice(0, 24);
 }

@@ -1,4 +1,5 @@
-const CONTROLS = /[\p{Cc}\u202A-\u202E\u2066-\u2069]/gu;
+/** Control characters, and those that reorder text. `\p{Cc}` would have every command load Unicode's tables. */
+const CONTROLS = /[^ -~\u00A0-\u2029\u202F-\u2065\u206A-\uFFFF]/g;
 
 function escaped(character: string): string {
   return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
