@@ -3,7 +3,7 @@ import { innerMap, memoised, remember } from '../text/collections.ts';
 import { causeOf } from '../text/errors.ts';
 import { parseSettings } from '../text/formats.ts';
 import { child } from '../text/paths.ts';
-import { type Behaviour, homeOf, type Tool, userPath } from '../tools/tool.ts';
+import { type Behaviour, homeOf, type Situation, type Tool, userPath } from '../tools/tool.ts';
 import { type Answer, answerBy } from './recall.ts';
 import { type Doc, perView, type View } from './view.ts';
 import type { FileEntry } from './world.ts';
@@ -46,15 +46,16 @@ export interface Adjusted {
 function adjust(view: View, tool: Tool, version: string | undefined, start: string): Adjusted {
   const broken: BrokenSettings[] = [];
   const { root, git, mainCheckout, user } = view.world;
-  const settings = (name: string): unknown => {
+  const settings: Situation['settings'] = (name, objection) => {
     const inRepository = name.startsWith('/');
     const path = inRepository ? name : personalPath(view, tool, name);
     const doc = path === undefined ? undefined : view.openPath(path, inRepository ? root : '/');
     if (!doc || doc.opaque) return undefined;
     const memo = parsedOf(doc.file);
     memo.result ??= parse(doc);
-    if (memo.result.cause) broken.push({ path: doc.path, cause: memo.result.cause });
-    return memo.result.value;
+    const cause = memo.result.cause ?? objection?.(memo.result.value);
+    if (cause) broken.push({ path: doc.path, cause });
+    return cause ? undefined : memo.result.value;
   };
   const { reads, imports, strips, resends, cap, bridges } = tool;
   const changed = tool.adjust?.({ version, root, start, git, mainCheckout, env: user?.env ?? {}, settings });

@@ -1,11 +1,11 @@
 // Other tools' settings files. Each parser is required on first use, because most runs meet none of them.
-import { withoutBom } from './markdown.ts';
+import { tidy, withoutBom } from './markdown.ts';
 
 const PARSERS: Record<string, (text: string) => unknown> = {
   json: parseJsonWithComments,
   jsonc: parseJsonWithComments,
   toml: (text) => (require('smol-toml') as typeof import('smol-toml')).parse(text),
-  yml: (text) => (require('yaml') as typeof import('yaml')).parse(text, { logLevel: 'error', uniqueKeys: false }),
+  yml: (text) => (require('yaml') as typeof import('yaml')).parse(tidy(text), { logLevel: 'error', uniqueKeys: false }),
 };
 
 function jsonc(): typeof import('jsonc-parser') {

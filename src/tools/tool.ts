@@ -20,8 +20,11 @@ export interface Situation {
   /** Set in a linked worktree. */
   mainCheckout: string | undefined;
   env: Environment;
-  /** A parsed settings file; `~/` is the home folder and other relative paths are in the tool's own. */
-  settings(path: string): unknown;
+  /**
+   * A parsed settings file; `~/` is the home folder and other relative paths are in the tool's own. `objection` says why
+   * the tool would refuse it.
+   */
+  settings(path: string, objection?: (parsed: unknown) => string | undefined): unknown;
 }
 
 /** One key in the tool's user-level settings that makes most of its bridges needless. */

@@ -97,6 +97,8 @@ async function editRows(daemon, repositories, edits) {
   }
   row(`edit to updated copy, ${edits} edits`, ms(median(times)), `99th percentile ${ms(percentile(times, 0.99))}`);
   row('memory over those edits', `${before.toFixed(0)} MiB`, `then ${memory.join(', ')}`);
+  await pause(30_000);
+  row('memory, settled again', `${daemon.mebibytes().toFixed(0)} MiB`);
 }
 
 async function daemonRows(machine) {
@@ -183,13 +185,13 @@ const SUITES = {
     }
 
     const [cpu, started] = [daemon.cpuMs(), performance.now()];
-    await newSourceRow('new deep source, repository not in use', repositories[3]);
-    await pause(200_000 - (performance.now() - started));
+    await pause(200_000);
     row(
       'idle CPU over two rounds of sweeps',
       `${((100 * (daemon.cpuMs() - cpu)) / (performance.now() - started)).toFixed(2)} %`,
       `${daemon.mebibytes().toFixed(0)} MiB`,
     );
+    await newSourceRow('new deep source, repository not in use', repositories[3]);
     await editRows(daemon, repositories.slice(0, 20), Number(options.edits));
     git(repositories[5], 'commit', '--quiet', '--all', '--message=work');
     await pause(1500);

@@ -192,11 +192,26 @@ test("a chain past Codex's cap names the file that is cut, until the cap is rais
   ]);
   repo.sandbox.home.write({ '.codex/config.toml': 'project_doc_max_bytes = 65536\n' });
   expect(repo.problems()).toEqual([]);
+  repo.sandbox.home.write({ '.codex/config.toml': 'project_doc_max_bytes = "65536"\n' });
+  expect(repo.problems()).toMatchObject([
+    { code: 'truncated' },
+    { code: 'tool-settings', message: expect.stringContaining('project_doc_max_bytes is not a number') },
+  ]);
 });
 
 test("a tool's own settings file is never overwritten, and a broken one is named", () => {
   const repo = synced({ 'AGENTS.md': RULES, 'GEMINI.md': 'Mine.\n', '.gemini/settings.json': '{"theme": ' }, 'gemini');
   expect(repo.codes()).toEqual(['missing', 'tool-settings']);
+});
+
+test.each(['\n', '\r\n', '\r'])("Aider's settings are read with %j for line ends", (end) => {
+  const repo = synced({ 'AGENTS.md': RULES, '.aider.conf.yml': `read:${end}  - AGENTS.md${end}` }, 'aider');
+  expect(repo.problems()).toEqual([]);
+});
+
+test('explain names a bridge that serves only from another folder', () => {
+  const repo = synced({ 'AGENTS.md': RULES, 'CLAUDE.md': '@AGENTS.md\n' }, 'claude@2.1.271');
+  expect(repo.ok('explain')).toContain('.claude/CLAUDE.md is there because it drops the import');
 });
 
 test('imports that a tool does not expand are one problem, and an inlined chain of them counts as loaded', () => {

@@ -76,7 +76,9 @@ function explanationLines(home: string, explanation: Explanation, nameWidth: num
       3,
     );
     if (tool !== id) return `also reads the ${tool} bridge, ${paths}`;
-    return pending ? `sync will write ${paths} (${how}): ${reason}` : `because ${reason}`;
+    if (pending) return `sync will write ${paths} (${how}): ${reason}`;
+    const isShown = group.some((bridge) => files.some(({ path }) => path === bridge.path));
+    return isShown ? `because ${reason}` : `${paths} is there because ${reason}`;
   });
   const remarks = [
     ...(misses.length > 0

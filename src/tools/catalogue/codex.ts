@@ -5,7 +5,12 @@ import { type Behaviour, ROOT_TO_START, type Tool } from '../tool.ts';
 
 const personal: NamedRead = { names: ['AGENTS.override.md', 'AGENTS.md'], at: ['user'], pick: 'first' };
 const project: NamedRead = { ...personal, at: ROOT_TO_START };
+const CAP_KEY = 'project_doc_max_bytes';
 const cap = { size: 32_768, unit: 'bytes', per: 'total' } as const;
+
+function objection(config: unknown): string | undefined {
+  return typeof (valueAt(config, CAP_KEY) ?? 0) === 'number' ? undefined : `${CAP_KEY} is not a number`;
+}
 
 export const codex: Tool = {
   id: 'codex',
@@ -22,14 +27,14 @@ export const codex: Tool = {
   ],
   skills: { folders: ['.agents/skills', '.codex/skills'], links: true },
   adjust({ root, start, settings }): Partial<Behaviour> {
-    const user = settings('config.toml');
+    const user = settings('config.toml', objection);
     const trust = valueAt(user, 'projects', root, 'trust_level');
     if (trust === 'untrusted') return { reads: [personal] };
     const folders = trust === 'trusted' ? chain(root, start) : [];
-    const layers = [user, ...folders.map((folder) => settings(child(folder, '.codex/config.toml')))];
+    const layers = [user, ...folders.map((folder) => settings(child(folder, '.codex/config.toml'), objection))];
     const setting = (key: string): unknown =>
       layers.map((layer) => valueAt(layer, key)).findLast((value) => value !== undefined);
-    const size = setting('project_doc_max_bytes');
+    const size = setting(CAP_KEY);
     const fallbacks = asStrings(setting('project_doc_fallback_filenames')) ?? [];
     return {
       reads: [personal, { ...project, names: [...project.names, ...fallbacks] }],
