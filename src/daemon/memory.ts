@@ -6,4 +6,6 @@ import { setFlagsFromString } from 'node:v8';
  */
 export function favourSmallHeap(): void {
   for (const flag of ['--semi-space-growth-factor=1', '--optimize-for-size', '--no-opt']) setFlagsFromString(flag);
+  // More threads only contend over chokidar's many small reads, and each holds memory.
+  process.env.UV_THREADPOOL_SIZE ??= '1';
 }

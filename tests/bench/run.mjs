@@ -20,6 +20,7 @@ const { values: options, positionals } = parseArgs({
 });
 const seed = Number(options.seed);
 const TOOLS = ['claude@2.1.271', 'gemini'];
+const PARCEL_IGNORES = ['**/.git/**', '**/node_modules/**'];
 const PEER_CONFIG = `source_dir = "."\n${['CLAUDE', 'GEMINI'].map((name) => `[agents.${name.toLowerCase()}.targets.nested]\nsource = "."\npattern = "**/AGENTS.md"\nexclude = ["**/.git/**", "**/node_modules/**"]\ndestination = "{relative_path}/${name}.md"\ntype = "nested-glob"\n`).join('')}`;
 
 const findIn = (folder) => [
@@ -101,11 +102,34 @@ async function editRows(daemon, repositories, edits) {
   row('memory, settled again', `${daemon.mebibytes().toFixed(0)} MiB`);
 }
 
-async function daemonRows(machine) {
+/** Starts each program five times, in turns. */
+async function restartRows(machine, folder) {
+  const parcel = (ignore) => () => {
+    const script = `require(process.argv[1]).subscribe(process.argv[2], () => {}, ${JSON.stringify({ backend: 'inotify', ignore })}).then(() => console.log('ready'))`;
+    return machine.start(['-e', script, path.resolve(options.parcel), folder], /ready/);
+  };
+  const starts = [() => machine.daemon(), ...(options.parcel && folder ? [PARCEL_IGNORES, []].map(parcel) : [])];
+  const times = starts.map(() => []);
+  for (let round = 0; round < 5; round++) {
+    for (const [index, start] of starts.entries()) {
+      const started = await start();
+      times[index].push(started.readyMs);
+      await started.stop();
+    }
+  }
+  const [own, ...others] = times.map(median);
+  row('daemon restart to ready', ms(own));
+  for (const [index, time] of others.entries()) {
+    const label = `@parcel/watcher to ready, ${index === 0 ? 'the same folders' : 'ignoring nothing'}`;
+    row(label, ms(time), `ours is ${(own / time).toFixed(2)} x`);
+  }
+}
+
+async function daemonRows(machine, folder) {
   await (await machine.daemon()).stop();
+  await restartRows(machine, folder);
   const daemon = await machine.daemon();
   await pause(15_000);
-  row('daemon restart to ready', ms(daemon.readyMs));
   row('daemon memory, settled', `${daemon.mebibytes().toFixed(0)} MiB`, `${daemon.watches()} inotify watches`);
   machine.againstNode('status, daemon up', ['agentsync', 'status']);
   return daemon;
@@ -171,18 +195,7 @@ const SUITES = {
     for (const repository of all) fs.utimesSync(`${repository}/.git/index`, 1, 1);
     machine.configure({ strategies: { gemini: 'copy' } });
     machine.time(['agentsync', 'sync']);
-    const daemon = await daemonRows(machine);
-    for (const ignore of options.parcel ? [['**/.git/**', '**/node_modules/**'], []] : []) {
-      const script = `require(process.argv[1]).subscribe(process.argv[2], () => {}, ${JSON.stringify({ backend: 'inotify', ignore })}).then(() => console.log('ready'))`;
-      const parcel = await machine.start(['-e', script, path.resolve(options.parcel), fleet], /ready/);
-      const size = `${parcel.mebibytes().toFixed(0)} MiB, ${parcel.watches()} watches`;
-      row(
-        `@parcel/watcher to ready, ${ignore.length} ignore patterns`,
-        ms(parcel.readyMs),
-        `ours is ${(daemon.readyMs / parcel.readyMs).toFixed(2)} x; it has ${size}`,
-      );
-      await parcel.stop();
-    }
+    const daemon = await daemonRows(machine, fleet);
 
     const [cpu, started] = [daemon.cpuMs(), performance.now()];
     await pause(200_000);
