@@ -1,6 +1,6 @@
 // The projects that the daemon keeps in sync: their watches, their last reports, and when each was last in use.
 import { existsSync, statSync } from 'node:fs';
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate as breathe, setTimeout as pause } from 'node:timers/promises';
 import { projectAt } from '../repo/project.ts';
 import { isPaused } from '../store/pause.ts';
 import { absentReport, personalProject } from '../sync/fleet.ts';
@@ -24,6 +24,7 @@ interface Kept {
 
 const PERSONAL = '~';
 const RECENT_MS = 10 * 60_000;
+const WATCHER_START_MS = 100;
 const MAX_RECENT = 8;
 /** A project in use is swept for at most a twentieth of the time. */
 const REST_FACTOR = 20;
@@ -58,10 +59,11 @@ export class Keeper {
   /** Passes over every project, or over one of `parts` equal shares of them. */
   async sweep(trigger: string, part = 0, parts = 1): Promise<void> {
     let position = 0;
-    for (const key of this.kept.keys()) {
+    for (const [key, { watcher }] of this.kept) {
       if (position++ % parts !== part) continue;
       this.pass(key, { trigger, sameFolders: false });
-      await breathe();
+      // Many watchers starting at once crowd the small heap.
+      await (watcher.isStarting ? Promise.race([watcher.ready, pause(WATCHER_START_MS)]) : breathe());
     }
   }
 

@@ -30,6 +30,10 @@ export class SpineWatcher {
     this.listener = listener;
   }
 
+  get isStarting(): boolean {
+    return this.markReady !== undefined;
+  }
+
   /** Returns whether the watches changed, in which case an event may have gone unseen. */
   follow({ path: root, kind, changes, watch: spine }: Report, telltales: ReadonlySet<string>): boolean {
     const { files, folders, gitDir } = spine;
