@@ -94,6 +94,7 @@ export class Bench {
     this.repo = this.box.folder('shop');
     this.branch = 'main';
     this.pasted = new Set();
+    this.deleted = new Set();
     this.act({ kind: 'profile', profile });
     this.project = projectAt(this.session.places, this.repo.root);
   }
@@ -124,6 +125,8 @@ export class Bench {
     const { repo } = this;
     const source = `${path.startsWith('pkg/') ? 'pkg/' : ''}AGENTS.md`;
     const inPlace = (change) => fs.writeFileSync(repo.path(path), change(repo.read(path)));
+    const linesNow = () => (fs.existsSync(repo.path(path)) && repo.read(path).match(LINE)) || [];
+    const before = linesNow();
     if (kind === 'twin') this.pasted.add(path.replace('pkg/', ''));
     if (kind === 'delete') fs.rmSync(repo.path(path), { force: true });
     else if (kind === 'twin' && fs.existsSync(repo.path(source))) repo.write({ [path]: repo.read(source) });
@@ -132,5 +135,6 @@ export class Bench {
     else if (kind === 'insert') inPlace((text) => text.replace('\n', `\n${this.line()}`));
     else if (kind === 'retype') inPlace((text) => text.replace(/line-\d{6}/, this.line().trim()));
     else inPlace((text) => text + this.line());
+    for (const line of before) if (!linesNow().includes(line)) this.deleted.add(line);
   }
 }

@@ -13,6 +13,13 @@ const command = fc.record({
   name: fc.constantFrom('watch', 'watch', 'watch', 'sync', 'sync', 'clean', 'undo', 'fix'),
 });
 
+const DELETION_IN_A_TWIN = [
+  { kind: 'append', path: 'AGENTS.md' },
+  { kind: 'twin', path: 'CLAUDE.md' },
+  { kind: 'git', args: ['commit'] },
+  { kind: 'replace', path: 'AGENTS.md' },
+];
+
 const linesIn = (folder) => new Set(Object.values(folder.tree()).join('').match(LINE));
 
 function runCommand(bench, name) {
@@ -83,9 +90,11 @@ test('nothing is lost, git status stays clean, a second sync is at rest, and not
           before.filter((line) => !onDisk.has(line) && !inHistory.has(line)),
           'lines lost',
         ).toEqual([]);
+        const isMirroredDeletion = (line) =>
+          bench.deleted.has(line) && report?.changes.some((change) => change.action === 'mirror');
         if (action.name !== 'undo')
           expect(
-            before.filter((line) => Number(line.slice(5)) >= seen && !onDisk.has(line)),
+            before.filter((line) => Number(line.slice(5)) >= seen && !onDisk.has(line) && !isMirroredDeletion(line)),
             'new lines taken off the disk',
           ).toEqual([]);
         seen = bench.lines;
@@ -101,5 +110,5 @@ test('nothing is lost, git status stays clean, a second sync is at rest, and not
       expect(bench.outside.tree({ stamps: true })).toEqual(outside);
     },
   );
-  fc.assert(property, runsOf(60));
+  fc.assert(property, { ...runsOf(60), examples: [[[0, DELETION_IN_A_TWIN]]] });
 });
