@@ -114,8 +114,9 @@ export class Keeper {
     project.status = isWorthShowing(report) && !vanished ? statusOf(report) : undefined;
     if (!previous && report.watch.gitDir) project.usedAt = Math.max(project.usedAt, lastUseOf(report.watch.gitDir));
 
+    const wrote = report.changes.some(({ id }) => id);
     // The pass that our own writes set off will do for a sweep.
-    if (report.changes.some(({ id }) => id)) project.restUntil = Math.max(project.restUntil, Date.now() + ECHO_MS);
+    if (wrote) project.restUntil = Math.max(project.restUntil, Date.now() + ECHO_MS);
 
     const recheck = (): void => this.scheduler.hint(key, { trigger: 'watch', sameFolders: report.kind === 'git' });
     if (project.watcher.follow(report, vocabularyOf(this.session.catalogue).telltales))
@@ -125,10 +126,7 @@ export class Keeper {
       this.reconcile(hint.trigger === 'start' ? undefined : hint.trigger);
     }
     // What a tool loads in a repository depends on the files above it too.
-    const inner =
-      report.changes.some(({ id }) => id) && hint.trigger !== 'start'
-        ? report.nested.filter((root) => isWithin(key, root))
-        : [];
+    const inner = wrote && hint.trigger !== 'start' ? report.nested.filter((root) => isWithin(key, root)) : [];
     for (const other of [...report.disturbed, ...inner])
       this.scheduler.hint(other, { trigger: hint.trigger, sameFolders: true });
     this.onReport(report, previous);

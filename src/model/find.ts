@@ -41,7 +41,7 @@ const scopesOf: (file: FileEntry) => Map<RuleFormat, Scope> = memoised(() => new
 const isBlank: (file: FileEntry) => boolean = memoised((file) => visibleText(file.text).trim() === '');
 /** By tool, then its reads as JSON, then stop. Most stops lie on many routes. */
 const presenceIn = perView<Tool, Map<string, Map<Stop, Answer<Present[]>>>>();
-const spellingsIn = perView<readonly Read[], string>();
+const readsAsJson = perView<readonly Read[], string>();
 
 export function ruleScope(file: FileEntry, format: RuleFormat): Scope {
   return remember(scopesOf(file), format, () => scopeOf(file.text, format));
@@ -127,8 +127,8 @@ function shadowOf(search: Search, read: Read, stop: Stop, docs: readonly Doc[], 
 export function findAlong(view: View, tool: Tool, behaviour: Behaviour, route: readonly Stop[]): Found[] {
   const { reads, overlooks } = behaviour;
   const search: Search = { view, tool, behaviour, route, switches: new Map(), winners: new Map() };
-  const spelt = remember(spellingsIn(view), reads, () => JSON.stringify(reads));
-  const byStop = innerMap(innerMap(presenceIn(view), tool), spelt);
+  const json = remember(readsAsJson(view), reads, () => JSON.stringify(reads));
+  const byStop = innerMap(innerMap(presenceIn(view), tool), json);
   const found: Found[] = [];
   for (const stop of route) {
     const presence = remember(byStop, stop, () => answerBy(() => presentAt(view, tool, reads, stop)));

@@ -73,7 +73,7 @@ export function listTracked(root: string, vocabulary: Vocabulary): Tracked {
   return trackedFrom(stdout);
 }
 
-/** Undefined where git fails. A shell starts git in a quarter of the time that Node does. */
+/** Undefined where git fails. A shell starts git in about half the time that Node does. */
 export function listTrackedInEach(roots: readonly string[], vocabulary: Vocabulary): (Tracked | undefined)[] {
   const git = [...GIT_HERE, ...listing(vocabulary)].map(shellWord).join(' ');
   const script = `

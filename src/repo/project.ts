@@ -3,6 +3,7 @@ import { existsSync, lstatSync, realpathSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Places } from '../store/places.ts';
 import { hasBridges } from '../store/records.ts';
+import { unique } from '../text/collections.ts';
 import { causeOf, isMissing, Refusal } from '../text/errors.ts';
 import { chain, child, expandHome, isWithin } from '../text/paths.ts';
 import { ROOT_SOURCE_NAMES } from '../tools/vocabulary.ts';
@@ -58,6 +59,10 @@ export function realFolder({ home }: Places, named: string): string {
 
 export function rootNamed(places: Places, named: string): string {
   return rootOf(places, realFolder(places, named));
+}
+
+export function rootsNamed(places: Places, named: readonly string[]): string[] {
+  return unique(named.map((folder) => rootNamed(places, folder)));
 }
 
 /** Like `rootNamed`, for a folder that may have gone, or whose disk may be unplugged. */

@@ -39,10 +39,10 @@ export function logFiles({ state }: Places): string[] {
   return pathsIn(`${state}/log`).filter((path) => /\/changes\.(\d+\.)?jsonl$/.test(path));
 }
 
-/** Without pino's `level`, which starts each line. A line that a full disk cut short is passed over. */
+/** A line that a full disk cut short is passed over. */
 function parseEntry(line: string): LogEntry | undefined {
   try {
-    const entry = JSON.parse(`{${line.slice(line.indexOf(',', line.lastIndexOf('{"level":')) + 1)}`);
+    const { level: _, ...entry } = JSON.parse(line.slice(Math.max(0, line.lastIndexOf('{"level":'))));
     return entry.id ? entry : undefined;
   } catch {
     return undefined;

@@ -1,7 +1,7 @@
 // Passes over every project under some folders.
 import { existsSync } from 'node:fs';
 import { problem } from '../plan/outcome.ts';
-import { type Project, projectAt, rootNamed, rootOrPath } from '../repo/project.ts';
+import { type Project, projectAt, rootOrPath, rootsNamed } from '../repo/project.ts';
 import { chain, isWithin } from '../text/paths.ts';
 import { shellWord } from '../text/words.ts';
 import { passEach } from './crew.ts';
@@ -30,12 +30,15 @@ export function configuredRoots({ places, settings }: Session): string[] {
 /** The folders named; by default every workspace, or with none the current repository. */
 export function territoryOf(session: Session, named: readonly string[]): Territory {
   const { places } = session;
-  const rootsOf = (folders: readonly string[]): string[] => folders.map((folder) => rootNamed(places, folder));
-  if (named.length > 0) return { roots: rootsOf(named), personal: rootsOf(named).includes(places.home) };
+  const roots = rootsNamed(places, named);
+  if (roots.length > 0) return { roots, personal: roots.includes(places.home) };
   const configured = configuredRoots(session);
   if (configured.length > 0) return { roots: configured, personal: true };
   // Unasked, we do not go through a whole home folder just because that is where the shell is.
-  return { roots: rootsOf(['.']).filter((root) => projectAt(places, root).kind !== 'workspace'), personal: true };
+  return {
+    roots: rootsNamed(places, ['.']).filter((root) => projectAt(places, root).kind !== 'workspace'),
+    personal: true,
+  };
 }
 
 export function absentReport(root: string): Report {

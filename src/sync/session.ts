@@ -52,17 +52,26 @@ function chooseAgents(
   });
 }
 
-/** The tools that the user has named, and where. */
-function namedIn(settings: Settings): { agents: Agent[]; from: 'environment' | 'settings' } | undefined {
+interface Selection {
+  catalogue: readonly Tool[];
+  /** The tools that the user has named, and where. */
+  named?: { agents: Agent[]; from: 'environment' | 'settings' };
+}
+
+function selectionIn(settings: Settings): Selection {
+  const catalogue = catalogueOf(settings);
   const fromEnvironment = process.env.AGENTSYNC_TOOLS?.split(',').filter((entry) => entry.trim() !== '');
   const entries = fromEnvironment?.length ? fromEnvironment : settings.tools;
   const from = entries === fromEnvironment ? 'environment' : 'settings';
-  return entries && { agents: agentsNamed(catalogueOf(settings), entries, 'AGENTSYNC_TOOLS'), from };
+  return { catalogue, named: entries && { agents: agentsNamed(catalogue, entries, 'AGENTSYNC_TOOLS'), from } };
 }
 
-export function sessionFrom(places: Places, settings: Settings, machine: Machine): Session {
-  const catalogue = catalogueOf(settings);
-  const named = namedIn(settings);
+export function sessionFrom(
+  places: Places,
+  settings: Settings,
+  machine: Machine,
+  { catalogue, named }: Selection = selectionIn(settings),
+): Session {
   const agents = chooseAgents(catalogue, machine, named?.agents, settings).map((agent) => ({
     ...agent,
     pin: settings.strategies[agent.tool.id],
@@ -91,13 +100,14 @@ export function sessionFrom(places: Places, settings: Settings, machine: Machine
 export function openSession(options: SessionOptions = {}): Session {
   const places = currentPlaces();
   const settings = options.settings ?? readSettings(places.settingsFile);
-  const named = namedIn(settings)?.agents;
-  const machine = surveyMachine(places, catalogueOf(settings), {
+  const selection = selectionIn(settings);
+  const named = selection.named?.agents;
+  const machine = surveyMachine(places, selection.catalogue, {
     fromShell: !options.asDaemon,
     lookForTools: !named || named.some(({ tool, versions }) => tool.editions && versions.length === 0),
     save: !options.readOnly,
   });
-  return sessionFrom(places, settings, machine);
+  return sessionFrom(places, settings, machine, selection);
 }
 
 /** The tools that a session serves, as plain data. */

@@ -18,7 +18,7 @@ export function remember<K, V>(
 
 /** The map under `key`, empty at first. */
 export function innerMap<K, L, V>(maps: Map<K, Map<L, V>>, key: K): Map<L, V> {
-  return maps.get(key) ?? remember(maps, key, () => new Map<L, V>());
+  return remember(maps, key, () => new Map<L, V>());
 }
 
 /** Computes once per object, and forgets with it. */

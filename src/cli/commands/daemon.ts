@@ -1,6 +1,6 @@
 import { Daemon } from '../../daemon/daemon.ts';
 import { favourSmallHeap } from '../../daemon/memory.ts';
-import { rootNamed } from '../../repo/project.ts';
+import { rootsNamed } from '../../repo/project.ts';
 import { watchInstall } from '../../service/install-watch.ts';
 import { clearStarts } from '../../service/starts.ts';
 import { currentPlaces, type Places } from '../../store/places.ts';
@@ -52,7 +52,7 @@ export async function daemon(folders: string[]): Promise<number> {
     }
   };
   const running = new Daemon({
-    roots: folders.length > 0 ? folders.map((folder) => rootNamed(places, folder)) : undefined,
+    roots: folders.length > 0 ? rootsNamed(places, folders) : undefined,
     managed,
     onReport(report): void {
       const made = report.changes.filter(({ id }) => id !== undefined);

@@ -56,10 +56,13 @@ export async function fix(folders: string[], options: FixOptions): Promise<numbe
   const session = openSession({ readOnly: dryRun });
   const survey = (): Promise<Report[]> =>
     passOver(session, territoryOf(session, folders), { mode: 'preview', trigger: 'fix' });
-  const reports = asks && (await survey()).some(needsAttention) ? await offerSettings(session) : [];
+  const first = await survey();
+  const reports = asks && first.some(needsAttention) ? await offerSettings(session) : [];
+  // A setting that was accepted changes what every repository needs.
+  const surveyed = reports.length > 0 ? await survey() : first;
 
   let proposals = 0;
-  for (const found of await survey()) {
+  for (const found of surveyed) {
     const project = { root: found.path, kind: found.kind };
     const isReadable = found.state !== 'unreadable' && !found.problems.some(({ code }) => code === 'settings');
     const changes = project.kind !== 'workspace' && isReadable ? proposeFixes(session, project) : [];

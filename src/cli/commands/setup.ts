@@ -1,5 +1,6 @@
 import { isatty } from 'node:tty';
 import { ask, nudge } from '../../daemon/control.ts';
+import { rootsNamed } from '../../repo/project.ts';
 import { requireGit, WITHOUT_A_MANAGER } from '../../service/lifecycle.ts';
 import { managerFor } from '../../service/managers.ts';
 import type { Places } from '../../store/places.ts';
@@ -13,7 +14,7 @@ import { toolsLine } from '../reports.ts';
 import { offerPlugin, offerSettings } from '../setup/consent.ts';
 import { type Dialogue, plainDialogue, promptingDialogue } from '../setup/dialogue.ts';
 import { preview, syncAll } from '../setup/first-sync.ts';
-import { chooseRoots, namedRoots } from '../setup/folders.ts';
+import { chooseRoots } from '../setup/folders.ts';
 import { installed } from './service.ts';
 
 /** Returns the last line of the setup. */
@@ -41,7 +42,7 @@ export async function setup(folders: string[], { yes, service }: { yes?: boolean
   requireGit();
   const looking = openSession({ readOnly: true });
   const { places } = looking;
-  const named = namedRoots(looking, folders);
+  const named = rootsNamed(places, folders);
   const dialogue = yes ? plainDialogue() : await promptingDialogue();
 
   const known = configuredRoots(looking);

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { ask, nudge } from '../../daemon/control.ts';
-import { rootNamed, rootOrPath } from '../../repo/project.ts';
+import { rootOrPath, rootsNamed } from '../../repo/project.ts';
 import { openSettings } from '../../store/settings-editor.ts';
 import { configuredRoots, passOver } from '../../sync/fleet.ts';
 import { openSession } from '../../sync/session.ts';
@@ -14,7 +14,7 @@ import { printPasses, type ReportingOptions } from '../reports.ts';
 export async function add(folders: string[], options: ReportingOptions): Promise<number> {
   const session = openSession();
   const { places, settings } = session;
-  const roots = unique(folders.map((folder) => rootNamed(places, folder)));
+  const roots = rootsNamed(places, folders);
   const known = configuredRoots(session);
   const exitCode = printPasses(
     session,

@@ -57,10 +57,6 @@ async function askForFolder(session: Session, ask: Questions): Promise<string> {
   return rootNamed(session.places, (await ask.text('Which folder holds your repositories?', objection)).trim());
 }
 
-export function namedRoots(session: Session, named: readonly string[]): string[] {
-  return unique(named.map((folder) => rootNamed(session.places, folder)));
-}
-
 /** The folders to add to the workspaces. A second run adds none unasked. */
 export async function chooseRoots(session: Session, ask: Questions | undefined): Promise<string[]> {
   const isFirstRun = session.settings.workspaces.length === 0;
