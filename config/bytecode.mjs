@@ -1,34 +1,41 @@
-// Trims the bytecode that src/cli/boot.ts has saved. Loading it all costs more than compiling the rare parts when
-// needed, so this keeps just what a rehearsal of the everyday commands compiles. The build runs it in a scratch HOME.
+// Saves the bytecode that src/cli/boot.ts may not be allowed to save once the package is installed, and then trims it.
+// Loading every function costs more than compiling the rare ones when needed, so a file that the everyday commands use
+// keeps just what a rehearsal of them compiles.
 import { execFileSync } from 'node:child_process';
-import { once } from 'node:events';
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { dirname } from 'node:path';
+import { cpSync, mkdirSync, mkdtempDisposableSync, readdirSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
-import { Script } from 'node:vm';
 
-const [, , filename, bytecodeFile] = process.argv;
-const source = readFileSync(filename, 'utf8');
+const COMMANDS = ['sync', 'sync', 'sync', 'explain code/shop', 'status', 'check', 'log', 'tools', '--help'];
 
-async function rehearse(name, commands) {
-  const script = new Script(source, { filename: name });
-  const main = script.runInThisContext();
-  for (const command of commands) {
+export async function saveBytecode(dist) {
+  execFileSync(process.execPath, [join(dist, 'agentsync.cjs'), '--version'], { env: {} });
+  using home = mkdtempDisposableSync(join(tmpdir(), 'agentsync-build-'));
+  const at = (path) => join(home.path, path);
+  // Git's own folder, so that the rehearsal can run no other program.
+  const env = { HOME: home.path, PATH: execFileSync('git', ['--exec-path'], { encoding: 'utf8' }).trim() };
+  const rehearse = (program, args, input) =>
+    execFileSync(process.execPath, ['--require', join(import.meta.dirname, 'rehearsal.cjs'), program, ...args], {
+      cwd: home.path,
+      env,
+      input,
+    });
+
+  for (const folder of ['.config/agentsync', 'bytecode']) mkdirSync(at(folder), { recursive: true });
+  writeFileSync(
+    at('.config/agentsync/config.json'),
+    '{"workspaces": ["~/code"], "tools": ["claude@2.1.271", "gemini"]}',
+  );
+  execFileSync('git', ['init', '--quiet', at('code/shop')], { env });
+  for (const name of ['AGENTS.md', 'AGENTS.local.md']) writeFileSync(at(`code/shop/${name}`), `Mind ${name}.\n`);
+  for (const command of COMMANDS) {
     // A pass is cached only once the files are a clock tick old.
-    await pause(40);
-    process.argv.splice(2, Number.POSITIVE_INFINITY, ...command.split(' '));
-    main(createRequire(filename), dirname(filename));
-    await once(process, 'beforeExit');
+    await pause(command === 'sync' ? 40 : 0);
+    rehearse(join(dist, 'agentsync.cjs'), command.split(' '));
   }
-  return script;
+  const start = { hook_event_name: 'SessionStart', source: 'startup', session_id: 'rehearsal', cwd: at('code/shop') };
+  rehearse(join(dist, 'hook.cjs'), ['codex'], JSON.stringify(start));
+  for (const saved of readdirSync(join(dist, 'bytecode')))
+    cpSync(at('bytecode'), join(dist, 'bytecode', saved), { recursive: true });
 }
-
-mkdirSync('.config/agentsync', { recursive: true });
-writeFileSync('.config/agentsync/config.json', '{"workspaces": ["~/code"], "tools": ["claude@2.1.271", "gemini"]}');
-execFileSync('git', ['init', '--quiet', 'code/shop']);
-writeFileSync('code/shop/AGENTS.md', 'Be brief.\n');
-
-await rehearse('preparation', ['sync', 'sync', 'sync']);
-const script = await rehearse('main.cjs', ['sync', 'explain code/shop', 'status', 'check', 'log']);
-writeFileSync(bytecodeFile, script.createCachedData());

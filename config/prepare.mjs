@@ -10,7 +10,7 @@ if (Number.parseInt(process.versions.node, 10) < 26) {
 
 const root = dirname(import.meta.dirname);
 
-if (!existsSync(join(root, 'node_modules/esbuild'))) {
+if (!existsSync(join(root, 'node_modules/rolldown'))) {
   // The npm that runs us hands down its options, and these would send the tools to the global folder.
   const here = ['--global=false', '--location=project', `--prefix=${root}`];
   execFileSync('npm', ['ci', ...here, '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund'], {

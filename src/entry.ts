@@ -1,10 +1,10 @@
 #!/usr/bin/env node
-// Where the command and the plugin both start. A Node of any age must be able to run this file, so the build lowers it
-// to ES5, which leaves no room for declarations.
+// Where the command and the hook both start. An old Node must be able to run this file, so the build lowers it to ES2015.
 import { engines } from '../package.json';
+import { boot } from './cli/boot.ts';
 
-/** The file that does the work, set by the build. */
-declare var PROGRAM: string;
+/** The file of the program, set by the build. */
+declare const PROGRAM: string;
 
 if (Number(process.versions.node.split('.')[0]) < Number(engines.node.slice(2))) {
   console.error(
@@ -12,4 +12,4 @@ if (Number(process.versions.node.split('.')[0]) < Number(engines.node.slice(2)))
   );
   process.exit(1);
 }
-require(PROGRAM);
+boot(PROGRAM);

@@ -59,7 +59,7 @@ export class BackgroundTrials {
     this.attempted = wanted;
     if (open.length === 0 || wanted === previous) return;
 
-    const { fork } = require('node:child_process') as typeof import('node:child_process');
+    const { fork } = process.getBuiltinModule('node:child_process');
     const child = fork(ENTRY_FILE, ['--trials'], {
       cwd: '/',
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],

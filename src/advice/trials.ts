@@ -85,7 +85,7 @@ async function outcomeOf(session: Session, trial: Trial, { judgedIn }: TrialOpti
 /** Advice with no trial left open. */
 export async function adviseAfterTrials(session: Session, fleet: Fleet, options: TrialOptions = {}): Promise<Advice> {
   const { outcomes = new Outcomes(session.places), findOthers, onProgress } = options;
-  for (let known = fleet; ; ) {
+  for (let known = fleet; ;) {
     const advice = advise(session, known, outcomes);
     if (advice.wantsAll && findOthers) known = { ...known, others: await findOthers() };
     else if (advice.open.length === 0) return advice;

@@ -31,7 +31,7 @@ export function absoluteIn(folder: string, name: string): string {
 /** Every folder from `top` down to `bottom`, both included. */
 export function chain(top: string, bottom: string): string[] {
   const folders = [bottom];
-  for (let folder = bottom; folder !== top && folder !== '/'; ) {
+  for (let folder = bottom; folder !== top && folder !== '/';) {
     folder = parentOf(folder);
     folders.push(folder);
   }

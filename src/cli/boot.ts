@@ -1,43 +1,59 @@
-// Runs a bundle from saved bytecode, which spares every command a quarter of its time.
-import { accessSync, constants, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { Script } from 'node:vm';
+// Loads the files of dist/lib from saved bytecode, each when it is first needed. Node's own modules are fetched and not
+// imported, because the version check comes first.
+import type { Script } from 'node:vm';
 import { orNothing } from '../basics/errors.ts';
 
-/** Its path in this folder, without the extension. Set by the build. */
-declare const BUNDLE: string;
+const dist = import.meta.dirname;
 
-const folder = import.meta.dirname;
-const filename = `${folder}/${BUNDLE}.cjs`;
-const source = readFileSync(filename, 'utf8');
-
-/** V8 accepts bytecode from another build of Node and may then crash, so each build has a file of its own. */
-function bytecodeFile(): string {
-  const { size, mtimeMs } = statSync(process.execPath);
-  return `${folder}/${BUNDLE}-${process.version}-${size}-${Math.trunc(mtimeMs)}.bytecode`;
+function scriptOf(name: string, filename: string, cachedData?: Buffer): Script {
+  const source = process.getBuiltinModule('node:fs').readFileSync(`${dist}/lib/${name}`, 'utf8');
+  const wrapped = `(function (exports, require, module, __filename, __dirname) {${source}\n})`;
+  return new (process.getBuiltinModule('node:vm').Script)(wrapped, { filename, cachedData });
 }
 
-function compileEveryFunction(): Buffer {
-  const { setFlagsFromString } = require('node:v8') as typeof import('node:v8');
+function compileEveryFunction(name: string): Buffer {
+  const { setFlagsFromString } = process.getBuiltinModule('node:v8');
   setFlagsFromString('--no-lazy');
-  // Under the bundle's own name, V8 would hand back what it has already compiled.
-  const whole = new Script(source, { filename: `${BUNDLE}.cjs` });
+  // Under the file's own path, V8 would hand back what it has already compiled.
+  const whole = scriptOf(name, name);
   setFlagsFromString('--lazy');
   return whole.createCachedData();
 }
 
-function saveBytecode(): void {
+function saveBytecode(folder: string, program: string): void {
   // Bytecode made under V8 flags serves only runs with the same flags.
   if (process.env.NODE_OPTIONS || process.execArgv.length > 0) return;
-  accessSync(folder, constants.W_OK);
+  const fs = process.getBuiltinModule('node:fs');
+  fs.mkdirSync(folder, { recursive: true });
+  fs.accessSync(folder, fs.constants.W_OK);
   const staged = `${folder}/${process.pid}.tmp`;
-  try {
-    writeFileSync(staged, compileEveryFunction(), { flag: 'wx', flush: true });
-    renameSync(staged, bytecodeFile());
-  } finally {
-    rmSync(staged, { force: true });
+  // The program's own goes last, since it stands for them all.
+  for (const name of [...fs.readdirSync(`${dist}/lib`).filter((each) => each !== program), program]) {
+    fs.writeFileSync(staged, compileEveryFunction(name), { flush: true });
+    fs.renameSync(staged, `${folder}/${name}`);
   }
 }
 
-const script = new Script(source, { filename, cachedData: orNothing(() => readFileSync(bytecodeFile())) });
-if (script.cachedDataRejected !== false) orNothing(saveBytecode);
-script.runInThisContext()(require, folder, module);
+export function boot(program: string): void {
+  const { readFileSync, statSync } = process.getBuiltinModule('node:fs');
+  // V8 accepts bytecode from another build of Node and may then crash, so each build has a folder of its own.
+  const { size, mtimeMs } = statSync(process.execPath);
+  const saved = `${dist}/bytecode/${process.version}-${size}-${Math.trunc(mtimeMs)}`;
+  const modules = new Map<string, { exports: unknown }>();
+
+  const load = (request: string): unknown => {
+    if (!request.startsWith('./')) return process.getBuiltinModule(request);
+    const name = request.slice(2);
+    const known = modules.get(name);
+    if (known) return known.exports;
+    const bytecode = orNothing(() => readFileSync(`${saved}/${name}`));
+    const filename = `${dist}/lib/${name}`;
+    const script = scriptOf(name, filename, bytecode);
+    if (name === program && script.cachedDataRejected !== false) orNothing(() => saveBytecode(saved, program));
+    const module = { exports: {} };
+    modules.set(name, module);
+    script.runInThisContext()(module.exports, load, module, filename, dist);
+    return module.exports;
+  };
+  load(`./${program}`);
+}

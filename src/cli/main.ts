@@ -1,10 +1,7 @@
-import { CommanderError } from 'commander';
 import { causeOf, codeOf, Refusal } from '../basics/errors.ts';
-import { printError } from './output.ts';
-import { createProgram } from './program.ts';
+import { printError, writeOut } from './output.ts';
 
 function exitCodeFor(error: unknown): number {
-  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
   const { path } = error as NodeJS.ErrnoException;
   if (error instanceof Refusal) printError(error.message);
   else if (codeOf(error) && path) printError(`${path}: ${causeOf(error)}.`);
@@ -12,12 +9,15 @@ function exitCodeFor(error: unknown): number {
   return error instanceof Refusal ? error.exitCode : 1;
 }
 
-async function run(first: string | undefined): Promise<void> {
-  if (first === '--side-process' && process.send) (await import('../sync/side-process-main.ts')).serveParent();
-  else if (first === '--trials' && process.send) (await import('../advice/background.ts')).tryForParent();
-  else await (await createProgram(first)).parseAsync();
+async function run([first, ...rest]: readonly string[]): Promise<void> {
+  if (first === '--side-process' && process.send) return (await import('../sync/side-process-main.ts')).serveParent();
+  if (first === '--trials' && process.send) return (await import('../advice/background.ts')).tryForParent();
+  const relayed =
+    first === 'status' && rest.length === 0 && (await (await import('./status/relay.ts')).relayedStatus());
+  if (relayed) writeOut(relayed);
+  else await (await import('./program.ts')).runProgram(first);
 }
 
-run(process.argv[2]).catch((error: unknown) => {
+run(process.argv.slice(2)).catch((error: unknown) => {
   process.exitCode = exitCodeFor(error);
 });

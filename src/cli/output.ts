@@ -11,11 +11,35 @@ export type Colour = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan';
 // Opening process.stdout loads Node's networking, which output to a pipe or a file can do without.
 export const isTerminal: boolean = fstatSync(1).isCharacterDevice() && process.stdout.isTTY === true;
 const { NO_COLOR, FORCE_COLOR, TERM, COLUMNS } = process.env;
-const colourful = !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== '0' : isTerminal && TERM !== 'dumb');
+
+export interface Screen {
+  colourful: boolean;
+  /** Piped output has none, and is not wrapped, so that it can be searched. */
+  columns?: number;
+}
+
+export const OWN_SCREEN: Screen = {
+  colourful: !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== '0' : isTerminal && TERM !== 'dumb'),
+  get columns(): number | undefined {
+    return Number(COLUMNS) || (isTerminal && process.stdout.columns) || undefined;
+  },
+};
+
+let screen = OWN_SCREEN;
+
+/** Lays text out for another process's terminal. */
+export function forScreen<T>(other: Screen, layOut: () => T): T {
+  screen = other;
+  try {
+    return layOut();
+  } finally {
+    screen = OWN_SCREEN;
+  }
+}
 
 /** Synchronous, so that nothing is lost at exit. A closed pipe ends the command quietly. */
 function emit(descriptor: 1 | 2, text: string): void {
-  for (let rest: Buffer = Buffer.from(text); rest.length > 0; ) {
+  for (let rest: Buffer = Buffer.from(text); rest.length > 0;) {
     try {
       rest = rest.subarray(writeSync(descriptor, rest));
     } catch (error) {
@@ -54,12 +78,11 @@ export function printJson(value: unknown): void {
 }
 
 export function paint(colour: Colour | undefined, text: string): string {
-  return colour && colourful ? styleText(colour, printable(text), { validateStream: false }) : printable(text);
+  return colour && screen.colourful ? styleText(colour, printable(text), { validateStream: false }) : printable(text);
 }
 
-/** Piped output is not wrapped, so that it can be searched. */
 export function width(): number {
-  return Number(COLUMNS) || (isTerminal && process.stdout.columns) || Number.POSITIVE_INFINITY;
+  return screen.columns ?? Number.POSITIVE_INFINITY;
 }
 
 /** Wrapped to the terminal. `lead`, already painted, stands in the indent of the first line. */

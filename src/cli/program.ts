@@ -1,5 +1,5 @@
 // The command line. Each command is one file in commands/, and only the one that runs is loaded.
-import { Command } from 'commander';
+import { Command, CommanderError } from 'commander';
 import { VERSION } from '../installation.ts';
 import { writeOut } from './output.ts';
 
@@ -37,7 +37,7 @@ const COMMANDS: Record<string, Record<string, Load>> = {
 };
 
 /** With only the command `wanted`, if there is one of that name. Help, completion and a typing mistake need them all. */
-export async function createProgram(wanted = ''): Promise<Command> {
+async function createProgram(wanted = ''): Promise<Command> {
   const program = new Command('agentsync')
     .description('Keeps AGENTS.md loaded exactly once in every coding agent, across all your repositories.')
     .version(VERSION)
@@ -52,4 +52,13 @@ export async function createProgram(wanted = ''): Promise<Command> {
   for (const { heading, load } of named.length > 0 || isVersion ? named : files)
     (await load()).declare(program.commandsGroup(heading));
   return program;
+}
+
+export async function runProgram(wanted?: string): Promise<void> {
+  try {
+    await (await createProgram(wanted)).parseAsync();
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    process.exitCode = error.exitCode === 0 ? 0 : 2;
+  }
 }

@@ -12,9 +12,11 @@ import { currentPlaces } from '../state/places.ts';
 import { pruneState } from '../state/retention.ts';
 import { diskApart } from '../sync/dispatcher.ts';
 import { configuredRoots } from '../sync/fleet.ts';
+import { planningPasses } from '../sync/pass.ts';
 import { type Report, type RepositoryStatus, statusOf } from '../sync/report.ts';
-import { type DaemonStatus, type Listener, listen, type Request } from './control.ts';
+import type { DaemonStatus } from './control.ts';
 import { FileWatcher } from './file-watcher.ts';
+import { type Listener, listen } from './listener.ts';
 import { conflictsIn, notifyOfConflicts } from './notify.ts';
 import { WatchedProjects } from './watched-projects.ts';
 
@@ -25,6 +27,8 @@ export interface DaemonOptions {
   managed: boolean;
   onReport(report: Report): void;
   onError(error: unknown): void;
+  /** The reply to a request that is a command's own, and no `Request`. */
+  relay(request: string, session: Session, status: DaemonStatus): string | undefined;
 }
 
 const TICK_SECONDS = 20;
@@ -70,6 +74,8 @@ export class Daemon {
   async start(): Promise<void> {
     const { projects } = this;
     const { places } = projects.session;
+    // Now, since an upgrade takes the files away.
+    await planningPasses();
     this.listener = await listen(places, (request) => this.answer(request));
     this.cover('start');
     this.every(`*/${TICK_SECONDS} * * * * *`, TICK_SECONDS * 1000, () => this.tick());
@@ -112,7 +118,7 @@ export class Daemon {
     };
   }
 
-  private async answer(request: Request): Promise<DaemonStatus> {
+  private async answer(request: string): Promise<string> {
     if (request === 'stop') process.kill(process.pid, 'SIGTERM');
     if (request === 'refresh') {
       // A pass in this process asks about the pause and writes in one go, so none is writing now.
@@ -120,7 +126,8 @@ export class Daemon {
       setImmediate(() => this.guarded(() => this.reload('command', true)));
     }
     if (this.ready) this.trials.soon();
-    return this.status();
+    const status = this.status();
+    return this.options.relay(request, this.projects.session, status) ?? `${JSON.stringify(status)}\n`;
   }
 
   /** One failure must not take the daemon down with it. */

@@ -1,6 +1,7 @@
-import ignore, { type Ignore } from 'ignore';
+import type { Ignore } from 'ignore';
 import { remember } from '../basics/collections.ts';
 import { child, inside, parentOf } from '../basics/paths.ts';
+import { ignoreRules } from '../formats/gitignore.ts';
 
 /** The rules of one file, which apply below `folder`. */
 export interface IgnoreLayer {
@@ -15,7 +16,7 @@ export function layerOf(
 ): IgnoreLayer[] {
   // A new repository's info/exclude is all comments.
   if (!text?.length || (typeof text === 'string' && !/^[^#\r\n]/m.test(text))) return [];
-  return [{ folder, rules: ignore({ ignorecase, allowRelativePaths: true }).add(text) }];
+  return [{ folder, rules: ignoreRules(text, ignorecase) }];
 }
 
 /** Later layers outrank earlier ones. A folder's path ends in `/`. */

@@ -20,7 +20,7 @@ let table: { mounts: Mount[]; slow: string[]; readAt: number } | undefined;
 function readMounts(): Mount[] {
   const linux = orNothing(() => readFileSync('/proc/self/mounts', 'utf8'));
   const mac = (): string => {
-    const { execFileSync } = require('node:child_process') as typeof import('node:child_process');
+    const { execFileSync } = process.getBuiltinModule('node:child_process');
     return execFileSync('/sbin/mount', { encoding: 'utf8', timeout: 2000, stdio: ['ignore', 'pipe', 'ignore'] });
   };
   const lines = linux?.matchAll(/^\S+ (\S+) (\S+)/gm) ?? orNothing(mac)?.matchAll(/ on (\/.*) \((\w+)[^(\n]*$/gm) ?? [];

@@ -24,7 +24,7 @@ let inherited: Environment | undefined;
 
 function start({ root, env }: GitSite, args: readonly string[], input: string | undefined): Promise<Buffer> {
   // Required here, because a pass that the cache answers starts no process.
-  const { spawn } = require('node:child_process') as typeof import('node:child_process');
+  const { spawn } = process.getBuiltinModule('node:child_process');
   // In a git hook, GIT_DIR and its kin would point every call at the hook's repository.
   inherited ??= Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^GIT_(?!CONFIG_)/.test(name)));
   const git = spawn('git', [...GUARDS, '--work-tree=.', ...args], {

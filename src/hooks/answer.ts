@@ -1,5 +1,6 @@
-// Answers one event. It runs before every tool call, so all but a glance is required only when there may be news.
+// Answers one event. It runs before every tool call, so all but a glance is loaded only when there may be news.
 import { currentPlaces } from '../state/places.ts';
+import { logFailure } from './failures.ts';
 import { hasNoNews, lacksExtras } from './glance.ts';
 import { LATER_EVENTS, OPENING_EVENTS, parseEvent } from './protocol.ts';
 import { touchesOf } from './touches.ts';
@@ -16,8 +17,8 @@ export function callerNamed(word: string): Caller {
   return /^\d+$/.test(word) ? { opener: Number(word) } : { toolId: word, opener: 1 };
 }
 
-function delivery(): typeof import('./delivery.ts') {
-  return require('./delivery.ts');
+function delivery(): Promise<typeof import('./delivery.ts')> {
+  return import('./delivery.ts');
 }
 
 /** What to print, which is mostly nothing. Never throws. */
@@ -29,19 +30,19 @@ export async function answer(readInput: () => string, caller: Caller): Promise<s
     const name = event.hook_event_name;
     if (LATER_EVENTS.includes(name) ? hasNoNews(places, event, touches) : !OPENING_EVENTS.includes(name)) return '';
     if (caller.toolId && lacksExtras(event.cwd, touches)) return '';
-    return await delivery().replyFor({ ...caller, places, event, touches });
+    return await (await delivery()).replyFor({ ...caller, places, event, touches });
   } catch (error) {
-    delivery().logFailure(error);
+    await logFailure(error);
     return '';
   }
 }
 
 /** For a tool that asks once and keeps the answer in its system prompt. Never throws. */
-export function textAtStart(toolId: string, start: string): string | undefined {
+export async function textAtStart(toolId: string, start: string): Promise<string | undefined> {
   try {
-    return lacksExtras(start, []) ? undefined : delivery().wholeStart(currentPlaces(), toolId, start);
+    return lacksExtras(start, []) ? undefined : (await delivery()).wholeStart(currentPlaces(), toolId, start);
   } catch (error) {
-    delivery().logFailure(error);
+    await logFailure(error);
     return undefined;
   }
 }

@@ -3,7 +3,7 @@
 import { realpathSync } from 'node:fs';
 import { unique } from '../basics/collections.ts';
 import type { HookedTool } from '../model/hook-state.ts';
-import { currentPlaces, type Places } from '../state/places.ts';
+import type { Places } from '../state/places.ts';
 import { lockInState } from '../state/state-files.ts';
 import type { Caller } from './answer.ts';
 import { hookedTool } from './client.ts';
@@ -14,6 +14,7 @@ import {
   readConversation,
   writeConversation,
 } from './conversation.ts';
+import { logFailure } from './failures.ts';
 import { gapsIn } from './gaps.ts';
 import { conversationFile, sourcesAround } from './glance.ts';
 import { partsOf, withBacklog } from './parts.ts';
@@ -87,11 +88,6 @@ function advance(call: Call, stored: Conversation | undefined): Conversation {
   };
 }
 
-export function logFailure(error: unknown): void {
-  const { diagnostics } = require('../state/loggers.ts') as typeof import('../state/loggers.ts');
-  diagnostics(currentPlaces(), 'hook').error({ error: String(error) });
-}
-
 async function nextPart(call: Call): Promise<string | undefined> {
   const { places, tool, event, opener } = call;
   const isFresh = startsAfresh(event, tool.hook);
@@ -109,7 +105,7 @@ async function nextPart(call: Call): Promise<string | undefined> {
   } catch (error) {
     if (!isFresh) throw error;
     // A fresh start needs no memory, so it is served even when the state folder is full or read-only.
-    logFailure(error);
+    await logFailure(error);
     return advance(call, undefined).queue[opener - 1];
   }
 }

@@ -2,6 +2,7 @@
 
 import { rmSync } from 'node:fs';
 import { orNothing } from '../basics/errors.ts';
+import { newId } from '../basics/ids.ts';
 import { chain, isWithin, parentOf } from '../basics/paths.ts';
 import { removeEmptyFolders, write } from '../files/writer.ts';
 import { ENTRY_FILE } from '../installation.ts';
@@ -11,7 +12,6 @@ import type { Change } from '../plan/change.ts';
 import { pastLinkedFolders } from '../scopes/personal.ts';
 import type { View } from '../snapshot/view.ts';
 import { noteFootprint, readFootprint, removeMadeFolders } from '../state/footprint.ts';
-import { newId } from '../state/loggers.ts';
 import type { Places } from '../state/places.ts';
 import { type Cause, Journal } from '../sync/apply/journal.ts';
 import { SHARED_LAUNCHER } from '../tools/hook.ts';

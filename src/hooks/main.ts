@@ -12,6 +12,7 @@ function send(reply: string): void {
 }
 
 const caller = callerNamed(process.argv[2] ?? '1');
+const { toolId } = caller;
 const start = process.env.AGENTSYNC_SERVES;
-if (start && caller.toolId) (require('./server.ts') as typeof import('./server.ts')).serve(caller.toolId, start);
+if (start && toolId) void import('./server.ts').then(({ serve }) => serve(toolId, start));
 else void answer(() => readFileSync(0, 'utf8'), caller).then(send);

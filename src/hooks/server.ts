@@ -10,24 +10,24 @@ interface Request {
   params?: { protocolVersion?: string };
 }
 
-function outcomeOf({ method, params }: Request, toolId: string, start: string): object {
+async function outcomeOf({ method, params }: Request, toolId: string, start: string): Promise<object> {
   if (method === 'ping') return { result: {} };
   // Some clients ask whatever the capabilities say.
   if (method === 'tools/list') return { result: { tools: [] } };
   if (method !== 'initialize') return { error: { code: -32_601, message: 'Method not found' } };
   const serverInfo = { name: 'agentsync', version: VERSION };
-  const instructions = textAtStart(toolId, start);
+  const instructions = await textAtStart(toolId, start);
   return { result: { protocolVersion: params?.protocolVersion, capabilities: {}, serverInfo, instructions } };
 }
 
 /** Until the tool closes standard input. */
-export function serve(toolId: string, start: string): void {
+export async function serve(toolId: string, start: string): Promise<void> {
   process.stdout.on('error', () => process.exit());
-  createInterface({ input: process.stdin }).on('line', (line) => {
+  for await (const line of createInterface({ input: process.stdin })) {
     const request: Request | undefined = orNothing(() => JSON.parse(line));
-    if (request?.id === undefined || request.method === undefined) return;
+    if (request?.id === undefined || request.method === undefined) continue;
     process.stdout.write(
-      `${JSON.stringify({ jsonrpc: '2.0', id: request.id, ...outcomeOf(request, toolId, start) })}\n`,
+      `${JSON.stringify({ jsonrpc: '2.0', id: request.id, ...(await outcomeOf(request, toolId, start)) })}\n`,
     );
-  });
+  }
 }

@@ -10,7 +10,7 @@ const POLL_MS = 20;
 const NEWLINE = 10;
 
 function* linesWith(bytes: Buffer, needle: string): Generator<string> {
-  for (let hit = bytes.indexOf(needle); hit >= 0; ) {
+  for (let hit = bytes.indexOf(needle); hit >= 0;) {
     const end = bytes.indexOf(NEWLINE, hit);
     if (end < 0) return;
     yield bytes.toString('utf8', bytes.lastIndexOf(NEWLINE, hit) + 1, end);

@@ -8,8 +8,7 @@ import type { Agent } from '../tools/tool.ts';
 import { MANIFEST } from './folder-copy.ts';
 import type { Planning } from './kind.ts';
 import { listingSize, personalSkillsOf, type Skill, skillsOf } from './skills/find.ts';
-
-export const DEFAULT_ADDED_KIB = 16;
+import { DEFAULT_ADDED_KIB } from './switches.ts';
 
 interface Cost {
   agent: Agent;

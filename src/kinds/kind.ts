@@ -93,8 +93,6 @@ export interface Item {
 /** What is shared. A kind knows nothing of ownership, hiding, history or output. */
 export interface Kind {
   name: string;
-  /** The setting of the kind's name that turns it on and off. With none, it is always on. */
-  setting?: { byDefault: boolean; description: string };
   scopes: readonly Snapshot['scope'][];
   /** Whether a team can commit its bridges. */
   isCommittable?: boolean;

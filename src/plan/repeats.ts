@@ -32,7 +32,7 @@ function insertion(before: readonly string[], after: readonly string[]): { at: n
 /** Whether `run` ends `lines`, but for other runs of `ours` that leave a second `run` with the meaning of the first. */
 function endsIn(lines: readonly string[], run: readonly string[], ours: readonly string[][]): boolean {
   const opensSection = /^(#|<!--)/.test(run[0] ?? '');
-  for (let end = lines.length; ; ) {
+  for (let end = lines.length; ;) {
     const last = ours.filter((each) => isDeepStrictEqual(each, lines.slice(end - each.length, end)));
     if (last.some((each) => isDeepStrictEqual(each, run))) return true;
     const between = last.find((each) => opensSection || !each.some((line) => /^#|:\W*$/.test(line)));

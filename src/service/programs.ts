@@ -23,7 +23,7 @@ export function findProgram(name: string): string | undefined {
 
 export function run(program: string, ...args: string[]): Outcome {
   // Required here, because `status` loads this file and seldom runs anything.
-  const { spawnSync } = require('node:child_process') as typeof import('node:child_process');
+  const { spawnSync } = process.getBuiltinModule('node:child_process');
   const { status, stderr, error } = spawnSync(program, args, {
     encoding: 'utf8',
     stdio: ['ignore', 'ignore', 'pipe'],

@@ -79,7 +79,7 @@ export function commandsOf({ detect }: Tool, folders: readonly string[]): string
 }
 
 function askVersion(command: string, folders: readonly string[]): string | null {
-  const { spawnSync } = require('node:child_process') as typeof import('node:child_process');
+  const { spawnSync } = process.getBuiltinModule('node:child_process');
   const env = { ...process.env, PATH: [...folders, process.env.PATH].join(delimiter) };
   const { stdout } = spawnSync(command, ['--version'], {
     cwd: '/',
@@ -129,6 +129,16 @@ export function readMachine({ state }: Places): Machine | undefined {
   return readStateJson(`${state}/machine.json`, machineSchema);
 }
 
+/** Those that change loading, or what git ignores. */
+export function variablesIn(env: Environment, catalogue: readonly Tool[]): Machine['env'] {
+  const names = [
+    'XDG_CONFIG_HOME',
+    'GIT_CONFIG_GLOBAL',
+    ...catalogue.flatMap(({ home, variables = [] }) => [home?.variable ?? [], variables].flat()),
+  ];
+  return Object.fromEntries(names.flatMap((name) => (env[name] ? [[name, env[name]]] : [])));
+}
+
 /** A shell's variables replace the stored ones; the service's, which lack most, only add to them. */
 function surroundings(
   stored: Machine | undefined,
@@ -136,12 +146,7 @@ function surroundings(
   env: Environment,
   fromShell: boolean,
 ): Pick<Machine, 'path' | 'env'> {
-  const names = [
-    'XDG_CONFIG_HOME',
-    'GIT_CONFIG_GLOBAL',
-    ...catalogue.flatMap(({ home, variables = [] }) => [home?.variable ?? [], variables].flat()),
-  ];
-  const own = Object.fromEntries(names.flatMap((name) => (env[name] ? [[name, env[name]]] : [])));
+  const own = variablesIn(env, catalogue);
   // `npm run` puts a repository's own programs on the PATH, and those are not ours to run.
   const path = (env.PATH ?? '')
     .split(delimiter)

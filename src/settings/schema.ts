@@ -1,7 +1,7 @@
 import { en } from 'zod/locales';
 import * as z from 'zod/mini';
 import { Refusal } from '../basics/errors.ts';
-import { forEachSwitch } from '../kinds/index.ts';
+import { forEachSwitch } from '../kinds/switches.ts';
 import { strategySchema, toolSchema } from '../tools/schema.ts';
 import { identitySchema } from '../wording/identity.ts';
 import { didYouMean } from '../wording/words.ts';

@@ -1,4 +1,4 @@
-// Reads and prunes the change log: one JSON line per change (format 1), never any file content.
+// Reads the change log: one JSON line per change (format 1), never any file content.
 
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import * as z from 'zod/mini';
@@ -6,9 +6,9 @@ import { ifPresent, Refusal } from '../basics/errors.ts';
 import { ACTIONS } from '../plan/change.ts';
 import { strategySchema } from '../tools/schema.ts';
 import { versionSchema } from './history.ts';
+import { logFiles } from './log-files.ts';
 import type { Places } from './places.ts';
 import { entryFields } from './records.ts';
-import { pathsIn, removeIfUnusedSince } from './state-files.ts';
 
 const entrySchema = z.object({
   v: z.literal(1),
@@ -35,19 +35,8 @@ const entrySchema = z.object({
 
 export type LogEntry = z.infer<typeof entrySchema>;
 
-export const ROTATE_AT_BYTES = 8 * 2 ** 20;
-const MAX_LOG_FILES = 32;
 const CHUNK_BYTES = 2 ** 18;
 const NEWLINE = 10;
-
-export function liveLogFile({ state }: Places): string {
-  return `${state}/log/changes.jsonl`;
-}
-
-/** Oldest first. A rotated file is named `changes.TIME.jsonl`, which sorts before the live one. */
-export function logFiles({ state }: Places): string[] {
-  return pathsIn(`${state}/log`).filter((path) => /\/changes\.(\d+\.)?jsonl$/.test(path));
-}
 
 /** Compiling the schema takes milliseconds, which only a long listing repays. */
 const COMPILED_AFTER = 1000;
@@ -108,10 +97,4 @@ export function* entriesForwards(places: Places, needle = '"id"'): Generator<Log
 export function entryWithId(places: Places, id: string): LogEntry {
   for (const entry of entriesBackwards(places, `"id":${JSON.stringify(id)}`)) return entry;
   throw new Refusal(`There is no change ${id} in the log. \`agentsync log\` lists them.`);
-}
-
-export function pruneLog(places: Places, cutoff: number): void {
-  for (const [age, path] of logFiles(places).reverse().entries()) {
-    removeIfUnusedSince(age < MAX_LOG_FILES ? cutoff : Number.POSITIVE_INFINITY, path);
-  }
 }

@@ -1,22 +1,17 @@
 // pino writes the change log, and the diagnostics of the daemon and the hook. A pass with nothing to do never loads it.
 
-import { randomUUID } from 'node:crypto';
 import { appendFileSync, renameSync, statSync } from 'node:fs';
 import type { Logger } from 'pino';
 import { remember } from '../basics/collections.ts';
 import { ifPresent, orNothing } from '../basics/errors.ts';
 import { parentOf } from '../basics/paths.ts';
-import { liveLogFile, pruneLog, ROTATE_AT_BYTES } from './log.ts';
+import { liveLogFile, pruneLog, ROTATE_AT_BYTES } from './log-files.ts';
 import type { Places } from './places.ts';
 import { inFolder, PRIVATE_FILE } from './state-files.ts';
 
 const MAX_DIAGNOSTICS_BYTES = 2 ** 18;
 
 const loggers = new Map<string, Logger>();
-
-export function newId(): string {
-  return randomUUID().replace('-', '').slice(0, 10);
-}
 
 /** Opens the file for each line, so that several processes can write it and any can rotate it. */
 function append(path: string, line: string, maxBytes: number, rotate: () => void): void {

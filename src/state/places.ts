@@ -1,9 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
-import { memoised } from '../basics/collections.ts';
-import { digest } from '../basics/digest.ts';
-import { readText } from '../files/disk.ts';
 
 export interface Places {
   home: string;
@@ -26,8 +23,3 @@ export function placesUnder(home: string, env: Readonly<NodeJS.ProcessEnv>): Pla
 export function currentPlaces(): Places {
   return placesUnder(existsSync(homedir()) ? realpathSync.native(homedir()) : homedir(), process.env);
 }
-
-/** Tells this installation from a container's or another user's, and outlives the loss of its state folder. */
-export const installationId: (places: Places) => string = memoised(({ state }) =>
-  digest(`${readText('/etc/machine-id')} ${state}`).slice(0, 8),
-);

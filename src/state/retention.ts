@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { pruneHistory } from './history.ts';
-import { pruneLog } from './log.ts';
+import { pruneLog } from './log-files.ts';
 import type { Places } from './places.ts';
 import { allRecords, recordFile } from './records.ts';
 import { pathsIn, removeIfUnusedSince } from './state-files.ts';

@@ -2,7 +2,7 @@
 // every one of them holds. Without one we are slower and nothing else, so a failure here is no error.
 
 import * as z from 'zod/mini';
-import { digest } from '../basics/digest.ts';
+import { digestOfName } from '../basics/digest.ts';
 import { orNothing } from '../basics/errors.ts';
 import {
   emptyIndex,
@@ -18,15 +18,14 @@ import { holds, UNSETTLED } from '../files/stamps.ts';
 import { trackedSchema } from '../git/queries.ts';
 import type { Session } from '../settings/session.ts';
 import { readStateJson, writeStateFile } from '../state/state-files.ts';
+import type { PassOptions } from './pass-options.ts';
 import type { Project } from './project.ts';
 import type { Report } from './report.ts';
 import { reportSchema } from './report.ts';
 
-export interface Caching {
+export interface Caching extends Pick<PassOptions, 'sameFolders'> {
   /** Leaves the caches as they are. */
   readOnly?: boolean;
-  /** Takes the last folder index as it is, when the caller knows that only a file's text changed. */
-  sameFolders?: boolean;
   /** Stands in for the index, in a pass that needs only these folders. */
   only?: Pick<FolderIndex, 'marked' | 'nested'>;
 }
@@ -55,7 +54,7 @@ type Contents = { [K in keyof typeof CONTENTS]: z.infer<(typeof CONTENTS)[K]> };
 const fileSchema = z.object({ version: z.literal(1), fingerprint: z.string(), content: z.unknown() });
 
 function cacheFile({ places }: Session, kind: keyof Contents, root: string): string {
-  return `${places.state}/cache/${digest(root)}.${kind}.json`;
+  return `${places.state}/cache/${digestOfName(root)}.${kind}.json`;
 }
 
 export function readCache<K extends keyof Contents>(session: Session, kind: K, root: string): Contents[K] | undefined {
@@ -123,7 +122,7 @@ export function cacheReport(
 }
 
 /** `current` is the project's folder index, if it has just been refreshed. */
-export function cachedReport(
+function cachedReport(
   session: Session,
   { root, kind }: Project,
   { sameFolders }: Caching = {},
@@ -140,4 +139,16 @@ export function cachedReport(
   return index && outlineOf(index) === cached.outline && (current || sameFolders || isCurrent(root, index))
     ? cached.report
     : undefined;
+}
+
+/** The last pass's report, if this one would say the same. */
+export function cachedPass(
+  session: Session,
+  project: Project,
+  options: PassOptions,
+  index?: FolderIndex,
+): Report | undefined {
+  const { mode, explicit } = options;
+  const cached = mode === 'clean' ? undefined : cachedReport(session, project, options, index);
+  return cached?.state === 'cleaned' && (explicit || mode === 'check') ? undefined : cached;
 }

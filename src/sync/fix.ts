@@ -10,11 +10,11 @@ import { writeRecord } from '../state/records.ts';
 import { makeEdits } from './apply/apply.ts';
 import { Journal } from './apply/journal.ts';
 import { observe } from './observe/observe.ts';
-import { lockProject, passUnderLock, refuseIfBusy } from './pass.ts';
 import type { Project } from './project.ts';
 import { rememberEdits } from './record/remember.ts';
 import type { Report } from './report.ts';
 import { summaryOf } from './report.ts';
+import { lockProject, passUnderLock, refuseIfBusy } from './whole-pass.ts';
 
 export async function proposeFixes(session: Session, project: Project, only?: FixCode): Promise<Omit<Fixes, 'after'>> {
   const { snapshot, enabled, questions } = await observe(session, project, { readOnly: true });

@@ -2,12 +2,13 @@
 
 import { resolve } from 'node:path';
 import { unique } from '../basics/collections.ts';
+import { newId } from '../basics/ids.ts';
 import { chain, expandHome, isWithin } from '../basics/paths.ts';
 import type { Session } from '../settings/session.ts';
-import { newId } from '../state/loggers.ts';
 import type { Places } from '../state/places.ts';
 import { Dispatcher, diskApart } from './dispatcher.ts';
-import { type PassOptions, runPass } from './pass.ts';
+import { runPass } from './pass.ts';
+import type { PassOptions } from './pass-options.ts';
 import { type Project, projectAt, rootNamed, rootOrPath, rootsNamed } from './project.ts';
 import { type Pass, PassQueue } from './queue.ts';
 import type { Report } from './report.ts';

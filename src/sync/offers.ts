@@ -12,8 +12,8 @@ import { Journal } from './apply/journal.ts';
 import { personalProject } from './fleet.ts';
 import { observe } from './observe/observe.ts';
 import { worldAt } from './observe/worlds.ts';
-import { lockProject } from './pass.ts';
 import type { Report } from './report.ts';
+import { lockProject } from './whole-pass.ts';
 
 export interface Offered {
   change: Change;

@@ -3,7 +3,7 @@
 import type { ChildProcess } from 'node:child_process';
 import { ENTRY_FILE } from '../installation.ts';
 import type { SessionSeed } from '../settings/session.ts';
-import type { PassOptions } from './pass.ts';
+import type { PassOptions } from './pass-options.ts';
 import type { Urgency } from './queue.ts';
 import type { Report } from './report.ts';
 
@@ -93,7 +93,7 @@ export class SideProcess {
   }
 
   private start(): ChildProcess {
-    const { fork } = require('node:child_process') as typeof import('node:child_process');
+    const { fork } = process.getBuiltinModule('node:child_process');
     const child = fork(ENTRY_FILE, ['--side-process'], {
       cwd: '/',
       serialization: 'advanced',

@@ -2,6 +2,7 @@
 
 import { groupBy, unique } from '../basics/collections.ts';
 import { Refusal } from '../basics/errors.ts';
+import { newId } from '../basics/ids.ts';
 import { absoluteIn, chain, parentOf } from '../basics/paths.ts';
 import { readEntry } from '../files/disk.ts';
 import { readSettingsEntry } from '../files/entry-writer.ts';
@@ -11,7 +12,6 @@ import type { Session } from '../settings/session.ts';
 import { isOurs, markOf } from '../snapshot/marks.ts';
 import { entryFromHistory, versionOf } from '../state/history.ts';
 import { entriesBackwards, entryWithId, type LogEntry } from '../state/log.ts';
-import { newId } from '../state/loggers.ts';
 import { writeRecord } from '../state/records.ts';
 import { makeEdits } from './apply/apply.ts';
 import { hideAlso, hidePrivate } from './apply/hiding.ts';
@@ -19,11 +19,11 @@ import { Journal } from './apply/journal.ts';
 import { failureReport } from './failures.ts';
 import { personalProject } from './fleet.ts';
 import { observe } from './observe/observe.ts';
-import { lockProject, passUnderLock, refuseIfBusy } from './pass.ts';
 import { type Project, projectAt } from './project.ts';
 import { rememberEdits } from './record/remember.ts';
 import type { Report } from './report.ts';
 import { summaryOf } from './report.ts';
+import { lockProject, passUnderLock, refuseIfBusy } from './whole-pass.ts';
 
 function isUndoable({ action }: LogEntry): boolean {
   return action !== 'see' && action !== 'release';

@@ -22,10 +22,10 @@ import { Journal } from './apply/journal.ts';
 import { failureReport } from './failures.ts';
 import { configuredRoots, type Progress, passOver } from './fleet.ts';
 import { type Observation, observe } from './observe/observe.ts';
-import { lockProject } from './pass.ts';
 import type { Project } from './project.ts';
 import { rememberEdits } from './record/remember.ts';
 import { exitCodeFor, type Report } from './report.ts';
+import { lockProject } from './whole-pass.ts';
 
 export const UNINSTALL = 'uninstall';
 const REASON = 'agentsync was uninstalled';

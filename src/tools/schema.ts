@@ -2,9 +2,7 @@
 // Its parts are lazy, since building them takes longer than reading most settings.
 
 import * as z from 'zod/mini';
-import { COMMAND_DIALECTS } from '../formats/definitions/commands.ts';
-import { SERVER_DIALECTS } from '../formats/definitions/servers.ts';
-import { SUBAGENT_DIALECTS } from '../formats/definitions/subagents.ts';
+import { COMMAND_FORMATS, SERVER_FORMATS, SUBAGENT_FORMATS } from '../formats/definitions/names.ts';
 import { ruleFormat } from '../formats/rule-format.ts';
 
 export const strategySchema = z.enum(['native', 'import', 'symlink', 'copy', 'config']);
@@ -148,8 +146,8 @@ const shelf = z.lazy(() =>
 );
 
 /** Best first. */
-function shelves(dialects: object): z.ZodMiniOptional<z.ZodMiniType<Shelf[], Shelf[]>> {
-  return z.optional(z.array(z.lazy(() => z.extend(shelf.def.getter(), { format: z.enum(Object.keys(dialects)) }))));
+function shelves(formats: readonly string[]): z.ZodMiniOptional<z.ZodMiniType<Shelf[], Shelf[]>> {
+  return z.optional(z.array(z.lazy(() => z.extend(shelf.def.getter(), { format: z.enum(formats) }))));
 }
 
 const slot = { path: relativePath, only: z.optional(z.enum(['root', 'user'])) };
@@ -217,9 +215,9 @@ export const toolSchema = z.lazy(() =>
      */
     bridges: z.array(candidate),
     skills: z.optional(skillRules),
-    mcp: shelves(SERVER_DIALECTS),
-    commands: shelves(COMMAND_DIALECTS),
-    subagents: shelves(SUBAGENT_DIALECTS),
+    mcp: shelves(SERVER_FORMATS),
+    commands: shelves(COMMAND_FORMATS),
+    subagents: shelves(SUBAGENT_FORMATS),
     /** The names of those that it comes with, between spaces. A translation would replace one, or be hidden by it. */
     builtIn: z.optional(z.partialRecord(z.enum(['commands', 'subagents']), z.string())),
   }),

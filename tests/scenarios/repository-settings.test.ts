@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { forEachSwitch } from '../../src/kinds/index.ts';
+import { forEachSwitch } from '../../src/kinds/switches.ts';
 import { RULES, sandbox } from '../support/sandbox.ts';
 
 const FILE = '.config/agentsync/config.json';

@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
@@ -104,6 +103,7 @@ async function edit(): Promise<number> {
   if (!existsSync(settingsFile)) (await editable()).set('workspaces', []);
   const editor = process.env.VISUAL || process.env.EDITOR || 'vi';
   // Through a shell, as git does, because an editor setting may carry arguments.
+  const { spawnSync } = process.getBuiltinModule('node:child_process');
   const { status } = spawnSync('/bin/sh', ['-c', `${editor} "$1"`, editor, settingsFile], { stdio: 'inherit' });
   if (status !== 0) throw new Refusal(`${editor} failed. Set EDITOR, or open ${settingsFile} yourself.`, 1);
   readSettings(settingsFile);

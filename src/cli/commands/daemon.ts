@@ -10,6 +10,7 @@ import { command, exitingWith } from '../declare.ts';
 import { titleOf } from '../findings.ts';
 import { outliveClosedPipe, paragraph, print, printError } from '../output.ts';
 import { changeLines, repositories } from '../reports.ts';
+import { statusForAsker } from '../status/relay-server.ts';
 
 /** Has the manager run the launcher again, which alone decides that the service stays down. */
 const RESTART = 75;
@@ -62,6 +63,7 @@ async function daemon(folders: string[]): Promise<number> {
       if (!managed && made.length > 0) print(titleOf(places.home, report), ...made.flatMap(changeLines));
     },
     onError,
+    relay: statusForAsker,
   });
 
   const exitCode = managed ? RESTART : 0;

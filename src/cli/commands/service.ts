@@ -13,9 +13,9 @@ import type { Manager } from '../../service/manager.ts';
 import { type ManagerName, managerFor } from '../../service/managers.ts';
 import { currentPlaces, type Places } from '../../state/places.ts';
 import { command, exitingWith } from '../declare.ts';
-import { runningHeadline } from '../health.ts';
 import { paragraph, print, shortPath, writeOut } from '../output.ts';
 import { repositories } from '../reports.ts';
+import { runningHeadline } from '../status/health.ts';
 
 function runningLine(daemon: DaemonStatus): string {
   const advice = daemon.roots.length === 0 ? ' `agentsync add DIR` adds some.' : '';

@@ -12,7 +12,6 @@ import { configuredRoots } from '../../sync/fleet.ts';
 import { rootsNamed } from '../../sync/project.ts';
 import { listed } from '../../wording/words.ts';
 import { command, exitingWith } from '../declare.ts';
-import { startCommand } from '../health.ts';
 import { isTerminal, outliveClosedPipe, shortPath } from '../output.ts';
 import { toolsLine } from '../reports.ts';
 import { offerPlugin, offerSettings } from '../setup/consent.ts';
@@ -20,6 +19,7 @@ import { type Dialogue, plainDialogue, promptingDialogue } from '../setup/dialog
 import { preview, syncAll } from '../setup/first-sync.ts';
 import { chooseRoots } from '../setup/folders.ts';
 import { offerHooks } from '../setup/hooks.ts';
+import { startCommand } from '../status/health.ts';
 import { installed } from './service.ts';
 
 /** Returns the last line of the setup. */

@@ -10,9 +10,9 @@ import { configuredRoots, passOver } from '../../sync/fleet.ts';
 import { rootOrPath, rootsNamed } from '../../sync/project.ts';
 import { listed } from '../../wording/words.ts';
 import { exitingWith, reporting } from '../declare.ts';
-import { startCommand } from '../health.ts';
 import { paragraph, print, shortPath } from '../output.ts';
 import { printPasses, type ReportingOptions } from '../reports.ts';
+import { startCommand } from '../status/health.ts';
 
 async function add(folders: string[], options: ReportingOptions): Promise<number> {
   const session = openSession();

@@ -1,8 +1,8 @@
 // A generator has git ignore what it writes. Those files are now written by hand, and a private one must stay ignored.
 
-import ignore from 'ignore';
 import { chain, child, inside, parentOf } from '../../basics/paths.ts';
 import { linesOf } from '../../formats/commonmark.ts';
+import { ignoreRules } from '../../formats/gitignore.ts';
 import { isOurs } from '../../snapshot/marks.ts';
 import type { Draft } from '../draft.ts';
 import { RULE_FOLDER } from './inputs.ts';
@@ -10,7 +10,7 @@ import { RULE_FOLDER } from './inputs.ts';
 const OUR_TARGETS = /(^|\/)(AGENTS\.md|\.claude\/rules(\/.*)?)\s*$/;
 
 function ignores(patterns: string, folder: string, path: string): boolean {
-  return ignore({ ignorecase: false, allowRelativePaths: true }).add(patterns).ignores(inside(folder, path));
+  return ignoreRules(patterns).ignores(inside(folder, path));
 }
 
 /** Has git see the files at `shared`. `isGenerated` tells the other files that it may then see too. */

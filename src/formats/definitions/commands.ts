@@ -2,6 +2,7 @@
 
 import { type Dialect, filled, refuse } from './dialect.ts';
 import { type DocumentFormat, isOn, MARKDOWN, refuseBinding, textAt, tomlWith } from './documents.ts';
+import type { COMMAND_FORMATS } from './names.ts';
 import {
   CLAUDE_PROMPTS,
   DROID_PROMPTS,
@@ -88,4 +89,4 @@ export const COMMAND_DIALECTS = {
   plain: dialect({ suffix: '.md', prompts: WORDED_PROMPTS, keys: [] }),
   /** For a tool that has no commands. */
   skill: dialect({ suffix: '/SKILL.md', prompts: WORDED_PROMPTS, keys: ['name', DESCRIPTION, MANUAL] }),
-} satisfies Record<string, Dialect<Command>>;
+} satisfies Record<(typeof COMMAND_FORMATS)[number], Dialect<Command>>;

@@ -3,6 +3,7 @@
 import { entryText } from '../settings-entries.ts';
 import { CODEX_SERVERS } from './codex-servers.ts';
 import { type Dialect, mapValues, refuse } from './dialect.ts';
+import type { SERVER_FORMATS } from './names.ts';
 import {
   type Endpoint,
   EntryReader,
@@ -166,4 +167,4 @@ export const SERVER_DIALECTS = {
   literal: dialect({ variables: none, types: TYPED }),
   vscode: dialect({ table: 'servers', variables: VARIABLES.editor, types: { ...TYPED, stdio: 'stdio' }, hasCwd: true }),
   zed: dialect({ table: 'context_servers', variables: unknown, types: { sse: false } }),
-} satisfies Record<string, Dialect<Server>>;
+} satisfies Record<(typeof SERVER_FORMATS)[number], Dialect<Server>>;

@@ -5,6 +5,7 @@ import { orNothing } from '../../basics/errors.ts';
 import { type Fields, valuesOf } from '../front-matter.ts';
 import { type Dialect, refuse } from './dialect.ts';
 import { type DocumentFormat, isOn, MARKDOWN, refuseBinding, textAt, tomlWith } from './documents.ts';
+import type { SUBAGENT_FORMATS } from './names.ts';
 
 export const POWERS = ['read', 'grep', 'glob', 'edit', 'write', 'shell', 'fetch', 'search'] as const;
 export type Power = (typeof POWERS)[number];
@@ -238,4 +239,4 @@ export const SUBAGENT_DIALECTS = {
     shortest: { name: 2, prompt: 10 },
     placeholder: PLACEHOLDER,
   }),
-} satisfies Record<string, Dialect<Subagent>>;
+} satisfies Record<(typeof SUBAGENT_FORMATS)[number], Dialect<Subagent>>;

@@ -26,4 +26,4 @@ export const COMMANDS: Species<Command> = {
   isManual: ({ isManual }) => isManual,
 };
 
-export const commands: Kind = kindOf(COMMANDS, 'Whether slash commands are shared between tools.');
+export const commands: Kind = kindOf(COMMANDS);

@@ -44,10 +44,9 @@ function vouchesFor<T>(species: Species<T>, { snapshot, view }: Planning, path: 
   return held.length > 0 && isSound;
 }
 
-export function kindOf<T>(species: Species<T>, description: string): Kind {
+export function kindOf<T>(species: Species<T>): Kind {
   return {
     name: species.name,
-    setting: { byDefault: false, description },
     scopes: ['repository', 'personal'],
     locations: (tool) =>
       (tool[species.name] ?? []).flatMap(({ path, format, only, closed }) => {

@@ -35,4 +35,4 @@ export const SERVERS: Species<Server> = {
   actionsOf,
 };
 
-export const mcp: Kind = kindOf(SERVERS, 'Whether MCP servers are shared between tools, once approved.');
+export const mcp: Kind = kindOf(SERVERS);

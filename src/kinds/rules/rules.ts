@@ -119,7 +119,6 @@ function share(planning: Planning): Problem[] {
 
 export const rules: Kind = {
   name: 'rules',
-  setting: { byDefault: true, description: "Whether one tool's rule files are copied for the others." },
   scopes: ['repository'],
   isCommittable: true,
   locations: (tool) => ruleFoldersOf(tool).map(({ folder }) => ({ path: folder, isFolder: true })),

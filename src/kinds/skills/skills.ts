@@ -196,7 +196,6 @@ function shareSkills(planning: Planning): Problem[] {
 
 export const skills: Kind = {
   name: 'skills',
-  setting: { byDefault: false, description: 'Whether skills, which can carry programs, are shared between tools.' },
   scopes: ['repository', 'personal'],
   locations: (tool) => [
     ...(tool.skills?.folders ?? []).map((path) => ({ path, isFolder: true })),

@@ -21,4 +21,4 @@ export const SUBAGENTS: Species<Subagent> = {
   actionsOf: () => [],
 };
 
-export const subagents: Kind = kindOf(SUBAGENTS, 'Whether subagents are shared between tools.');
+export const subagents: Kind = kindOf(SUBAGENTS);

@@ -1,9 +1,10 @@
 // What a row of the table says, and the means to read a toolchain's settings.
 
 import { posix } from 'node:path';
-import ignore, { type Ignore } from 'ignore';
+import type { Ignore } from 'ignore';
 import { orNothing } from '../../basics/errors.ts';
 import { parentOf } from '../../basics/paths.ts';
+import { ignoreRules } from '../../formats/gitignore.ts';
 import { withoutBraces } from '../../formats/globs.ts';
 import { parseSettings } from '../../formats/settings-files.ts';
 import { tidy } from '../../formats/text.ts';
@@ -118,7 +119,7 @@ export function stringsAfter(code: string, key: string): string[] {
 export type NameTest = (name: string) => boolean;
 
 export function rulesOf(patterns: readonly string[], ignorecase = false): Ignore {
-  return ignore({ ignorecase, allowRelativePaths: true }).add(withoutLongLines(patterns));
+  return ignoreRules(withoutLongLines(patterns), ignorecase);
 }
 
 /** Patterns as git reads them: one with no slash matches at any depth. */

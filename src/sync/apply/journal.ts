@@ -1,6 +1,7 @@
 // Makes changes through the writer, and sees that each is in the log and its old version in history.
 
 import type { Logger } from 'pino';
+import { newId } from '../../basics/ids.ts';
 import { inside } from '../../basics/paths.ts';
 import { type EntryWrite, writeEntry } from '../../files/entry-writer.ts';
 import { type Site, write } from '../../files/writer.ts';
@@ -11,7 +12,7 @@ import { type Entry, fileOf } from '../../snapshot/world.ts';
 import { noteFootprint } from '../../state/footprint.ts';
 import { entryFromHistory, keep, type Version, versionOf } from '../../state/history.ts';
 import type { LogEntry } from '../../state/log.ts';
-import { changeLog, newId } from '../../state/loggers.ts';
+import { changeLog } from '../../state/loggers.ts';
 import type { Places } from '../../state/places.ts';
 
 /** What set off some changes. Those of one command, or of one pass of the daemon's, share a `step`. */

@@ -12,7 +12,7 @@ import type { Vocabulary } from '../../kinds/vocabulary.ts';
 import { vocabularyOf } from '../../kinds/vocabulary.ts';
 import type { Session } from '../../settings/session.ts';
 import type { Entry } from '../../snapshot/world.ts';
-import { installationId } from '../../state/places.ts';
+import { installationId } from '../../state/installation-id.ts';
 import type { Questions } from './questions.ts';
 import { Worktree } from './worktrees.ts';
 

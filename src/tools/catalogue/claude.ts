@@ -1,5 +1,5 @@
-import ignore from 'ignore';
 import { child, isWithin } from '../../basics/paths.ts';
+import { ignoreRules } from '../../formats/gitignore.ts';
 import { CLAUDE_RULES } from '../../formats/rule-dialects.ts';
 import { asStrings, valueAt } from '../../formats/settings-files.ts';
 import { HOOK_TIMEOUT_SECONDS, type Hook, type HookObstacle, turnedOffBy, WATCHED_TOOLS } from '../hook.ts';
@@ -74,7 +74,7 @@ function modeOf(version: string, settings: unknown): string {
 function overlooked({ root, start, mainCheckout, settings }: Situation): Behaviour['overlooks'] {
   const files = ['settings.json', child(start, '.claude/settings.json'), child(start, '.claude/settings.local.json')];
   const patterns = files.flatMap((file) => asStrings(valueAt(settings(file), 'claudeMdExcludes')) ?? []);
-  const excludes = patterns.length > 0 ? ignore({ ignorecase: false }).add(patterns) : undefined;
+  const excludes = patterns.length > 0 ? ignoreRules(patterns) : undefined;
   const outer = mainCheckout && isWithin(mainCheckout, root) ? mainCheckout : undefined;
   if (!excludes && !outer) return undefined;
   return (path) => {

@@ -1,15 +1,15 @@
 // The daemon's own health, for the head of `status`. While the daemon answers, no process is started.
 import { existsSync } from 'node:fs';
-import type { Answer, DaemonStatus } from '../daemon/control.ts';
-import { VERSION } from '../installation.ts';
-import { hasCurrentLauncher } from '../service/job.ts';
-import { managerFor } from '../service/managers.ts';
-import { lastComplaint, logFile, readStarts, removalNotice } from '../service/starts.ts';
-import type { Places } from '../state/places.ts';
-import type { Problem } from '../wording/problem.ts';
-import { problem } from '../wording/problem.ts';
-import { shortPath } from './output.ts';
-import { progressInWords } from './progress.ts';
+import type { Answer, DaemonStatus } from '../../daemon/control.ts';
+import { VERSION } from '../../installation.ts';
+import { hasCurrentLauncher } from '../../service/job.ts';
+import { managerFor } from '../../service/managers.ts';
+import { lastComplaint, logFile, readStarts, removalNotice } from '../../service/starts.ts';
+import type { Places } from '../../state/places.ts';
+import type { Problem } from '../../wording/problem.ts';
+import { problem } from '../../wording/problem.ts';
+import { shortPath } from '../output.ts';
+import { progressInWords } from '../progress.ts';
 
 export interface Health {
   state: 'running' | 'starting' | 'not-installed' | 'stopped' | 'crash-looping' | 'hung';
