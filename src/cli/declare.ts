@@ -1,21 +1,12 @@
 import type { Command } from 'commander';
 
-/** Adds a command, with examples at the foot of its help. */
-export function command(
-  parent: Command,
-  usage: string,
-  description: string,
-  examples: readonly string[] = [],
-): Command {
-  const declared = parent.command(usage).description(description);
-  return examples.length > 0
-    ? declared.addHelpText('after', `\nExamples:\n${examples.map((example) => `  agentsync ${example}`).join('\n')}`)
-    : declared;
+/** They stand at the foot of its help. */
+export function withExamples(command: Command, examples: readonly string[]): Command {
+  return command.addHelpText('after', `\nExamples:\n${examples.map((example) => `  agentsync ${example}`).join('\n')}`);
 }
 
-/** Adds a command that takes `--json`. */
-export function reporting(...args: Parameters<typeof command>): Command {
-  return command(...args).option('--json', 'print JSON');
+export function reporting(command: Command): Command {
+  return command.option('--json', 'print JSON');
 }
 
 /** An action whose result is the exit code. */

@@ -9,13 +9,14 @@ function exitCodeFor(error: unknown): number {
   return error instanceof Refusal ? error.exitCode : 1;
 }
 
-async function run([first, ...rest]: readonly string[]): Promise<void> {
+async function run(args: readonly string[]): Promise<void> {
+  const [first] = args;
   if (first === '--side-process' && process.send) return (await import('../sync/side-process-main.ts')).serveParent();
   if (first === '--trials' && process.send) return (await import('../advice/background.ts')).tryForParent();
   const relayed =
-    first === 'status' && rest.length === 0 && (await (await import('./status/relay.ts')).relayedStatus());
+    first === 'status' && args.length === 1 && (await (await import('./status/relay.ts')).relayedStatus());
   if (relayed) writeOut(relayed);
-  else await (await import('./program.ts')).runProgram(first);
+  else await (await import('./program.ts')).runProgram(args);
 }
 
 run(process.argv.slice(2)).catch((error: unknown) => {

@@ -1,62 +1,30 @@
-// The command line. Each command is one file in commands/, and only the one that runs is loaded.
+// The command line. Only the command that runs is loaded.
 import { Command, CommanderError } from 'commander';
 import { VERSION } from '../installation.ts';
+import { COMMANDS } from './commands/index.ts';
+import { withExamples } from './declare.ts';
 import { writeOut } from './output.ts';
 
-type Load = () => Promise<{ declare(program: Command): void }>;
-
-/** By heading in the help, then by the commands that a file declares. */
-const COMMANDS: Record<string, Record<string, Load>> = {
-  'Set up:': {
-    setup: () => import('./commands/setup.ts'),
-    service: () => import('./commands/service.ts'),
-    completion: () => import('./commands/completion.ts'),
-    'add remove': () => import('./commands/workspaces.ts'),
-    daemon: () => import('./commands/daemon.ts'),
-    config: () => import('./commands/config.ts'),
-    hook: () => import('./commands/hook.ts'),
-    uninstall: () => import('./commands/uninstall.ts'),
-  },
-  'Look:': {
-    status: () => import('./commands/status.ts'),
-    explain: () => import('./commands/explain.ts'),
-    check: () => import('./commands/check.ts'),
-    log: () => import('./commands/log.ts'),
-    tools: () => import('./commands/tools.ts'),
-    verify: () => import('./commands/verify.ts'),
-  },
-  'Change:': {
-    sync: () => import('./commands/sync.ts'),
-    fix: () => import('./commands/fix.ts'),
-    approve: () => import('./commands/approve.ts'),
-    ignore: () => import('./commands/ignore.ts'),
-    undo: () => import('./commands/undo.ts'),
-    clean: () => import('./commands/clean.ts'),
-    'pause resume': () => import('./commands/pause.ts'),
-  },
-};
-
-/** With only the command `wanted`, if there is one of that name. Help, completion and a typing mistake need them all. */
-async function createProgram(wanted = ''): Promise<Command> {
+async function createProgram(args: readonly string[]): Promise<Command> {
   const program = new Command('agentsync')
     .description('Keeps AGENTS.md loaded exactly once in every coding agent, across all your repositories.')
     .version(VERSION)
     .exitOverride()
-    .configureOutput({ writeOut })
-    .addHelpText('after', '\nExamples:\n  agentsync setup\n  agentsync status\n  agentsync explain ~/code/shop');
-  const files = Object.entries(COMMANDS).flatMap(([heading, commands]) =>
-    Object.entries(commands).map(([names, load]) => ({ heading, names: names.split(' '), load })),
-  );
-  const named = files.filter(({ names }) => names.includes(wanted));
-  const isVersion = wanted === '--version' || wanted === '-V';
-  for (const { heading, load } of named.length > 0 || isVersion ? named : files)
-    (await load()).declare(program.commandsGroup(heading));
-  return program;
+    .configureOutput({ writeOut });
+  const words = args.filter((word) => !word.startsWith('-'));
+  const wanted = words[words[0] === 'help' ? 1 : 0];
+  for (const [heading, listings] of Object.entries(COMMANDS)) {
+    for (const [usage, summary, load] of listings) {
+      const command = program.commandsGroup(heading).command(usage).description(summary);
+      if (command.name() === wanted || wanted === '__complete') (await load()).declare(command);
+    }
+  }
+  return withExamples(program, ['setup', 'status', 'explain ~/code/shop']);
 }
 
-export async function runProgram(wanted?: string): Promise<void> {
+export async function runProgram(args: readonly string[]): Promise<void> {
   try {
-    await (await createProgram(wanted)).parseAsync();
+    await (await createProgram(args)).parseAsync();
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;
     process.exitCode = error.exitCode === 0 ? 0 : 2;

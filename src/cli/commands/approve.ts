@@ -11,7 +11,7 @@ import { reviewOf } from '../../sync/approval.ts';
 import { passOver, territoryOf } from '../../sync/fleet.ts';
 import { exitCodeFor, type Report } from '../../sync/report.ts';
 import { count } from '../../wording/words.ts';
-import { exitingWith, reporting } from '../declare.ts';
+import { exitingWith, reporting, withExamples } from '../declare.ts';
 import { titleOf } from '../findings.ts';
 import { isTerminal, paint, paragraph, print, printJson } from '../output.ts';
 import { agrees } from '../questions.ts';
@@ -82,11 +82,8 @@ async function approve(folder: string | undefined, { yes, revoke, json }: Approv
   return json || roots.length === 0 ? exitCodeFor(passes) : printPasses(session, passes, {});
 }
 
-export function declare(program: Command): void {
-  reporting(program, 'approve [dir]', "show what a repository's servers and commands run, and let them be shared", [
-    'approve',
-    'approve ~/code/shop --revoke',
-  ])
+export function declare(command: Command): void {
+  reporting(withExamples(command, ['approve', 'approve ~/code/shop --revoke']))
     .option('-y, --yes', 'approve without asking')
     .option('--revoke', 'take back every approval, and withdraw what was shared')
     .action(exitingWith(approve));

@@ -11,7 +11,7 @@ import { exitCodeFor, isWorthShowing, needsAttention, statusOf } from '../../syn
 import { isProblem } from '../../wording/problem.ts';
 import { count } from '../../wording/words.ts';
 import { annotationsFor } from '../annotations.ts';
-import { exitingWith, reporting } from '../declare.ts';
+import { exitingWith, reporting, withExamples } from '../declare.ts';
 import { problemLines, titleOf } from '../findings.ts';
 import { print, printJson } from '../output.ts';
 import { repositories } from '../reports.ts';
@@ -54,13 +54,8 @@ async function check(folders: string[], { json, staged }: { json?: boolean; stag
   return exitCodeFor(repos) || (findings.length > 0 ? 1 : 0);
 }
 
-export function declare(program: Command): void {
-  reporting(
-    program,
-    'check [dirs...]',
-    'for CI and commit hooks: fail on what only an edit of the repository can mend',
-    ['check', 'check --staged'],
-  )
+export function declare(command: Command): void {
+  reporting(withExamples(command, ['check', 'check --staged']))
     .option('--staged', 'judge what is about to be committed')
     .action(exitingWith(check));
 }

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { nudge } from '../../daemon/control.ts';
 import { openSession } from '../../settings/session.ts';
 import { passOver, territoryOf } from '../../sync/fleet.ts';
-import { exitingWith, reporting } from '../declare.ts';
+import { exitingWith, reporting, withExamples } from '../declare.ts';
 import { printPasses, type ReportingOptions } from '../reports.ts';
 
 async function clean(folders: string[], options: ReportingOptions): Promise<number> {
@@ -17,8 +17,6 @@ async function clean(folders: string[], options: ReportingOptions): Promise<numb
   return reports.some(({ state }) => state === 'busy') ? 1 : exitCode;
 }
 
-export function declare(program: Command): void {
-  reporting(program, 'clean [dirs...]', 'remove all bridges, and stay out until the next sync', ['clean .']).action(
-    exitingWith(clean),
-  );
+export function declare(command: Command): void {
+  reporting(withExamples(command, ['clean .'])).action(exitingWith(clean));
 }

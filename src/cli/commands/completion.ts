@@ -1,9 +1,9 @@
 // Each shell's script asks `agentsync __complete` at every tab, so it never falls behind the commands.
 
-import { Argument, type Command, type Option } from 'commander';
+import type { Argument, Command, Option } from 'commander';
 import { DEFAULTS } from '../../settings/settings.ts';
 import { BUILT_IN_TOOLS } from '../../tools/index.ts';
-import { command, exitingWith } from '../declare.ts';
+import { exitingWith, withExamples } from '../declare.ts';
 import { print } from '../output.ts';
 
 type Candidate = [word: string, description?: string];
@@ -81,13 +81,12 @@ function complete(words: string[], _options: object, { parent }: Command): numbe
   return 0;
 }
 
-export function declare(program: Command): void {
-  command(program, 'completion', 'print the script that gives a shell tab completion', [
+export function declare(command: Command): void {
+  withExamples(command, [
     'completion bash > ~/.local/share/bash-completion/completions/agentsync',
     'completion zsh >> ~/.zshrc',
     'completion fish > ~/.config/fish/completions/agentsync.fish',
-  ])
-    .addArgument(new Argument('<shell>').choices(['bash', 'zsh', 'fish']))
-    .action(exitingWith(completion));
-  program.command('__complete <words...>', { hidden: true }).action(exitingWith(complete));
+  ]).action(exitingWith(completion));
+  command.registeredArguments[0]?.choices(Object.keys(SCRIPTS));
+  command.parent?.command('__complete <words...>', { hidden: true }).action(exitingWith(complete));
 }

@@ -17,7 +17,7 @@ import {
 import { currentPlaces } from '../../state/places.ts';
 import { projectAt, realFolder, repositoryOf, rootOrPath } from '../../sync/project.ts';
 import { didYouMean } from '../../wording/words.ts';
-import { command, exitingWith, reporting } from '../declare.ts';
+import { exitingWith, reporting, withExamples } from '../declare.ts';
 import { paint, print, printJson } from '../output.ts';
 
 interface Options {
@@ -110,23 +110,27 @@ async function edit(): Promise<number> {
   return 0;
 }
 
-export function declare(program: Command): void {
-  const config = command(program, 'config', 'read and change the settings', [
+export function declare(config: Command): void {
+  withExamples(config, [
     'config set tools claude,gemini',
     'config set strategies.claude import',
     'config set rules false --repo ~/code/shop',
     'config unset tools',
   ]);
   const repo = ['--repo <dir>', 'for that repository and its worktrees alone'] as const;
-  reporting(config, 'get [key]', 'print one setting, or all')
+  reporting(config.command('get [key]').description('print one setting, or all'))
     .option(...repo)
     .action(exitingWith(get));
-  command(config, 'set <key> <value>', 'change a setting')
+  config
+    .command('set <key> <value>')
+    .description('change a setting')
     .option(...repo)
     .action(exitingWith(change));
-  command(config, 'unset <key>', 'return a setting to its default')
+  config
+    .command('unset <key>')
+    .description('return a setting to its default')
     .option(...repo)
     .action(exitingWith((key: string, options: Options) => change(key, undefined, options)));
-  reporting(config, 'path', "print the settings file's path").action(exitingWith(path));
-  command(config, 'edit', 'open the settings in $EDITOR').action(exitingWith(edit));
+  reporting(config.command('path').description("print the settings file's path")).action(exitingWith(path));
+  config.command('edit').description('open the settings in $EDITOR').action(exitingWith(edit));
 }

@@ -6,7 +6,7 @@ import { watchInstall } from '../../service/install-watch.ts';
 import { clearStarts } from '../../service/starts.ts';
 import { currentPlaces, type Places } from '../../state/places.ts';
 import { rootsNamed } from '../../sync/project.ts';
-import { command, exitingWith } from '../declare.ts';
+import { exitingWith, withExamples } from '../declare.ts';
 import { titleOf } from '../findings.ts';
 import { outliveClosedPipe, paragraph, print, printError } from '../output.ts';
 import { changeLines, repositories } from '../reports.ts';
@@ -87,8 +87,6 @@ async function daemon(folders: string[]): Promise<number> {
   return exitCode;
 }
 
-export function declare(program: Command): void {
-  command(program, 'daemon [dirs...]', 'watch in the foreground; by default every workspace', ['daemon ~/code']).action(
-    exitingWith(daemon),
-  );
+export function declare(command: Command): void {
+  withExamples(command, ['daemon ~/code']).action(exitingWith(daemon));
 }

@@ -20,7 +20,7 @@ import type { Report } from '../../sync/report.ts';
 import { type Agent, editionsOf } from '../../tools/tool.ts';
 import { printableText } from '../../wording/printable.ts';
 import { count, listed, withCommas } from '../../wording/words.ts';
-import { exitingWith, reporting } from '../declare.ts';
+import { exitingWith, reporting, withExamples } from '../declare.ts';
 import { problemLines } from '../findings.ts';
 import { type Colour, paint, paragraph, print, printJson, shortPath, width, writeOut } from '../output.ts';
 import { advised, toolsLine } from '../reports.ts';
@@ -219,11 +219,8 @@ async function explain(folder: string | undefined, options: ExplainOptions): Pro
   return 0;
 }
 
-export function declare(program: Command): void {
-  reporting(program, 'explain [dir]', 'what each tool loads when started in a folder, and why', [
-    'explain',
-    'explain packages/api --tool claude --print',
-  ])
+export function declare(command: Command): void {
+  reporting(withExamples(command, ['explain', 'explain packages/api --tool claude --print']))
     .option('--tool <id>', 'only this tool, as id or id@version')
     .option('--print', 'print the text that the tool receives')
     .action(exitingWith(explain));

@@ -15,7 +15,7 @@ import { offersIn } from '../../sync/offers.ts';
 import type { Project } from '../../sync/project.ts';
 import { blankReport, needsAttention, type Report, summaryOf } from '../../sync/report.ts';
 import { shellWord } from '../../wording/words.ts';
-import { exitingWith, reporting } from '../declare.ts';
+import { exitingWith, reporting, withExamples } from '../declare.ts';
 import { editLines } from '../diffs.ts';
 import { titleOf } from '../findings.ts';
 import { isTerminal, paint, print } from '../output.ts';
@@ -125,12 +125,8 @@ async function fix(folders: string[], options: FixOptions): Promise<number> {
   return exitCode;
 }
 
-export function declare(program: Command): void {
-  reporting(program, 'fix [dirs...]', 'show, then make, the edits of your own files that would help', [
-    'fix .',
-    'fix ~',
-    'fix --only drifted --yes',
-  ])
+export function declare(command: Command): void {
+  reporting(withExamples(command, ['fix .', 'fix ~', 'fix --only drifted --yes']))
     .option('-y, --yes', 'make the edits without asking')
     .option('--dry-run', 'only show them')
     .addOption(new Option('--only <code>', 'only the edits that answer this finding').choices(FIX_CODES))

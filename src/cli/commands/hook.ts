@@ -10,7 +10,7 @@ import { type HookSite, hookProblems, hookState, hookTitle } from '../../hooks/s
 import type { HookedTool } from '../../model/hook-state.ts';
 import { openSession } from '../../settings/session.ts';
 import { currentPlaces } from '../../state/places.ts';
-import { command, exitingWith, reporting } from '../declare.ts';
+import { exitingWith, reporting, withExamples } from '../declare.ts';
 import { problemLines } from '../findings.ts';
 import { paragraph, print, printJson, shortPath, writeOut } from '../output.ts';
 
@@ -96,21 +96,20 @@ async function run({ part, tool }: { part: string; tool?: string }): Promise<num
   return 0;
 }
 
-export function declare(program: Command): void {
-  const hook = command(program, 'hook', 'hooks that hand a tool its text with no file in the repository', [
-    'hook install --all',
-    'hook run < event.json',
-  ]);
+export function declare(hook: Command): void {
+  withExamples(hook, ['hook install --all', 'hook run < event.json']);
   const actions = [
     ['install', 'install the Claude Code plugin or other hooks, or mend them', INSTALL, 'for every tool that you use'],
     ['uninstall', 'remove the Claude Code plugin or other hooks', UNINSTALL, "every tool's"],
   ] as const;
   for (const [name, summary, action, all] of actions)
-    reporting(hook, name, summary)
+    reporting(hook.command(name).description(summary))
       .addOption(new Option('--all', all).conflicts('tool'))
       .option('--tool <id>', 'this tool, in place of Claude Code')
       .action(exitingWith((options: Options) => change(action, options)));
-  command(hook, 'run', "answer one event from standard input, as the tool's hook does")
+  hook
+    .command('run')
+    .description("answer one event from standard input, as the tool's hook does")
     .option('--tool <id>', 'this tool, in place of Claude Code')
     .option('--part <number>', 'which of the processes that a start event runs this is', '1')
     .action(exitingWith(run));

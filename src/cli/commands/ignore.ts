@@ -10,7 +10,7 @@ import { passOver, territoryOf } from '../../sync/fleet.ts';
 import { projectAt, repositoryOf, rootOrPath } from '../../sync/project.ts';
 import { identityOf } from '../../wording/identity.ts';
 import { count, didYouMean, listed } from '../../wording/words.ts';
-import { exitingWith, reporting } from '../declare.ts';
+import { exitingWith, reporting, withExamples } from '../declare.ts';
 import { paragraph, print, printJson } from '../output.ts';
 
 type Ignored = Settings['ignored'];
@@ -87,12 +87,8 @@ async function ignore(
   return 0;
 }
 
-export function declare(program: Command): void {
-  reporting(program, 'ignore [dir] [code]', 'accept the findings that are there now; by default in every workspace', [
-    'ignore ~/code',
-    'ignore ~/code/shop repeated',
-    'ignore ~/code/shop --undo',
-  ])
+export function declare(command: Command): void {
+  reporting(withExamples(command, ['ignore ~/code', 'ignore ~/code/shop repeated', 'ignore ~/code/shop --undo']))
     .option('--undo', 'show them again')
     .action(exitingWith(ignore));
 }

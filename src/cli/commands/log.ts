@@ -7,7 +7,7 @@ import { entriesBackwards, entriesForwards, entryWithId, type LogEntry } from '.
 import { liveLogFile } from '../../state/log-files.ts';
 import { currentPlaces, type Places } from '../../state/places.ts';
 import { rootOrPath } from '../../sync/project.ts';
-import { exitingWith, reporting } from '../declare.ts';
+import { exitingWith, reporting, withExamples } from '../declare.ts';
 import { jsonLine, paint, print, shortPath } from '../output.ts';
 
 interface LogOptions {
@@ -143,11 +143,8 @@ async function log(id: string | undefined, options: LogOptions): Promise<number>
   return 0;
 }
 
-export function declare(program: Command): void {
-  reporting(program, 'log [id]', 'every change; with an id, that change and its diff', [
-    'log --repo . --since 2h --diff',
-    'log 3f9a1c07be',
-  ])
+export function declare(command: Command): void {
+  reporting(withExamples(command, ['log --repo . --since 2h --diff', 'log 3f9a1c07be']))
     .option('-f, --follow', 'keep printing new changes')
     .option('--repo <dir>', 'only changes in this folder')
     .option('--since <when>', 'such as 30m, 2h, 7d, yesterday or 2027-01-31')

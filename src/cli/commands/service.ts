@@ -12,7 +12,7 @@ import {
 import type { Manager } from '../../service/manager.ts';
 import { type ManagerName, managerFor } from '../../service/managers.ts';
 import { currentPlaces, type Places } from '../../state/places.ts';
-import { command, exitingWith } from '../declare.ts';
+import { exitingWith, withExamples } from '../declare.ts';
 import { paragraph, print, shortPath, writeOut } from '../output.ts';
 import { repositories } from '../reports.ts';
 import { runningHeadline } from '../status/health.ts';
@@ -71,17 +71,16 @@ function printDefinition(options: { for?: ManagerName }): number {
   return 0;
 }
 
-export function declare(program: Command): void {
-  const service = command(program, 'service', 'manage the systemd or launchd user service', [
-    'service install',
-    'service print --for launchd',
-  ]);
-  command(service, 'install', 'start the daemon now and at each login').action(exitingWith(install));
-  command(service, 'uninstall', 'stop the service and remove it').action(exitingWith(uninstall));
-  command(service, 'start', 'start it, unless it is running').action(exitingWith(start));
-  command(service, 'stop', 'stop it until the next login').action(exitingWith(stop));
-  command(service, 'restart', 'stop it and start it').action(exitingWith(restart));
-  command(service, 'print', 'print the unit or plist that install would write')
+export function declare(service: Command): void {
+  withExamples(service, ['service install', 'service print --for launchd']);
+  service.command('install').description('start the daemon now and at each login').action(exitingWith(install));
+  service.command('uninstall').description('stop the service and remove it').action(exitingWith(uninstall));
+  service.command('start').description('start it, unless it is running').action(exitingWith(start));
+  service.command('stop').description('stop it until the next login').action(exitingWith(stop));
+  service.command('restart').description('stop it and start it').action(exitingWith(restart));
+  service
+    .command('print')
+    .description('print the unit or plist that install would write')
     .addOption(new Option('--for <manager>', "by default, this system's").choices(['systemd', 'launchd']))
     .action(exitingWith(printDefinition));
 }

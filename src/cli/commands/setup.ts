@@ -11,7 +11,7 @@ import type { Places } from '../../state/places.ts';
 import { configuredRoots } from '../../sync/fleet.ts';
 import { rootsNamed } from '../../sync/project.ts';
 import { listed } from '../../wording/words.ts';
-import { command, exitingWith } from '../declare.ts';
+import { exitingWith, withExamples } from '../declare.ts';
 import { isTerminal, outliveClosedPipe, shortPath } from '../output.ts';
 import { toolsLine } from '../reports.ts';
 import { offerPlugin, offerSettings } from '../setup/consent.ts';
@@ -81,11 +81,8 @@ async function setup(folders: string[], { yes, service, toolSettings }: Options)
   return succeeded ? 0 : 1;
 }
 
-export function declare(program: Command): void {
-  command(program, 'setup [dirs...]', 'first run: choose folders, sync them, install the service', [
-    'setup',
-    'setup ~/code --yes',
-  ])
+export function declare(command: Command): void {
+  withExamples(command, ['setup', 'setup ~/code --yes'])
     .option('-y, --yes', "ask nothing, and make the recommended edits of the tools' own settings")
     .option('--no-tool-settings', "leave the tools' own settings and hooks alone")
     .option('--no-service', 'do not install the service')

@@ -9,7 +9,7 @@ import { type Session, servedBy, tolerantSession } from '../../settings/session.
 import { allRecords } from '../../state/records.ts';
 import { configuredRoots, passOver, type Territory, territoryOf } from '../../sync/fleet.ts';
 import { isWorthShowing, type RepositoryStatus, statusOf } from '../../sync/report.ts';
-import { exitingWith, reporting } from '../declare.ts';
+import { exitingWith, reporting, withExamples } from '../declare.ts';
 import { print, printJson } from '../output.ts';
 import { withProgress } from '../progress.ts';
 import { statusLines } from '../status/lines.ts';
@@ -87,8 +87,8 @@ async function status(folder: string | undefined, { json, all }: { json?: boolea
   return isBlind ? 2 : 0;
 }
 
-export function declare(program: Command): void {
-  reporting(program, 'status [dir]', "the daemon's health, then what needs attention", ['status', 'status ~/code/shop'])
+export function declare(command: Command): void {
+  reporting(withExamples(command, ['status', 'status ~/code/shop']))
     .option('--all', 'show every finding of each repository, ignored ones too')
     .action(exitingWith(status));
 }

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { openSession } from '../../settings/session.ts';
 import { passOver, territoryOf } from '../../sync/fleet.ts';
-import { exitingWith, reporting } from '../declare.ts';
+import { exitingWith, reporting, withExamples } from '../declare.ts';
 import { withProgress } from '../progress.ts';
 import { printPasses, type ReportingOptions } from '../reports.ts';
 
@@ -16,8 +16,8 @@ async function sync(folders: string[], options: ReportingOptions): Promise<numbe
   return printPasses(session, reports, options);
 }
 
-export function declare(program: Command): void {
-  reporting(program, 'sync [dirs...]', 'one pass; by default over every workspace', ['sync', 'sync . --dry-run'])
+export function declare(command: Command): void {
+  reporting(withExamples(command, ['sync', 'sync . --dry-run']))
     .option('--dry-run', 'show the changes without making them')
     .action(exitingWith(sync));
 }

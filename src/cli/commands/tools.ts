@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { unique } from '../../basics/collections.ts';
 import { surveyMachine, versionsSeen } from '../../settings/detection.ts';
 import { openSession, servedBy } from '../../settings/session.ts';
-import { exitingWith, reporting } from '../declare.ts';
+import { exitingWith, reporting, withExamples } from '../declare.ts';
 import { paint, paragraph, print, printJson } from '../output.ts';
 import { toolsLine } from '../reports.ts';
 
@@ -48,6 +48,6 @@ function tools({ json }: { json?: boolean }): number {
   return 0;
 }
 
-export function declare(program: Command): void {
-  reporting(program, 'tools', 'the tools that are known, detected and served', ['tools']).action(exitingWith(tools));
+export function declare(command: Command): void {
+  reporting(withExamples(command, ['tools'])).action(exitingWith(tools));
 }

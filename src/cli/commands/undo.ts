@@ -3,7 +3,7 @@ import { nudge } from '../../daemon/control.ts';
 import { openSession } from '../../settings/session.ts';
 import { projectAt, rootNamed } from '../../sync/project.ts';
 import { undo as takeBack } from '../../sync/undo.ts';
-import { exitingWith, reporting } from '../declare.ts';
+import { exitingWith, reporting, withExamples } from '../declare.ts';
 import { printPasses, type ReportingOptions } from '../reports.ts';
 
 async function undo(id: string | undefined, options: ReportingOptions): Promise<number> {
@@ -15,8 +15,6 @@ async function undo(id: string | undefined, options: ReportingOptions): Promise<
   return printPasses(session, reports, options);
 }
 
-export function declare(program: Command): void {
-  reporting(program, 'undo [id]', 'take back a change; by default the latest step', ['undo', 'undo 3f9a1c07be']).action(
-    exitingWith(undo),
-  );
+export function declare(command: Command): void {
+  reporting(withExamples(command, ['undo', 'undo 3f9a1c07be'])).action(exitingWith(undo));
 }

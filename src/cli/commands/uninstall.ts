@@ -21,7 +21,7 @@ import type { Places } from '../../state/places.ts';
 import { editedSettings, restoreSettings, settingsMadeIn } from '../../sync/restoration.ts';
 import { planWithdrawals, UNINSTALL, type Withdrawal, withdraw } from '../../sync/withdrawal.ts';
 import { count, listed } from '../../wording/words.ts';
-import { command, exitingWith } from '../declare.ts';
+import { exitingWith, withExamples } from '../declare.ts';
 import { problemLines, titleOf } from '../findings.ts';
 import { isTerminal, outliveClosedPipe, paint, paragraph, print, shortPath } from '../output.ts';
 import { withProgress } from '../progress.ts';
@@ -183,11 +183,8 @@ async function uninstall({ yes, purge = false }: { yes?: boolean; purge?: boolea
   return 0;
 }
 
-export function declare(program: Command): void {
-  command(program, 'uninstall', 'show, then remove, everything that agentsync made on this machine', [
-    'uninstall',
-    'uninstall --yes --purge',
-  ])
+export function declare(command: Command): void {
+  withExamples(command, ['uninstall', 'uninstall --yes --purge'])
     .option('-y, --yes', 'go ahead without asking')
     .option('--purge', "also delete agentsync's log, history and settings")
     .action(exitingWith(uninstall));

@@ -18,7 +18,7 @@ import type { PastSession } from '../../verify/transcript.ts';
 import type { Subject, Trial } from '../../verify/trial.ts';
 import { nestedFolders, passes, type Verification, verifyTool } from '../../verify/verification.ts';
 import { listed } from '../../wording/words.ts';
-import { exitingWith, reporting } from '../declare.ts';
+import { exitingWith, reporting, withExamples } from '../declare.ts';
 import { paint, paragraph, print, printJson, shortPath } from '../output.ts';
 
 const INTERRUPTED = 130;
@@ -148,11 +148,8 @@ async function verify(folder: string | undefined, options: { tool?: string; json
   return ok ? 0 : 1;
 }
 
-export function declare(program: Command): void {
-  reporting(program, 'verify [dir]', 'run your installed agents on a replica, and count what they send', [
-    'verify',
-    'verify packages/api --tool claude',
-  ])
+export function declare(command: Command): void {
+  reporting(withExamples(command, ['verify', 'verify packages/api --tool claude']))
     .option('--tool <id>', 'only this tool')
     .action(exitingWith(verify));
 }

@@ -3,37 +3,15 @@ import type { Command } from 'commander';
 import { unique } from '../../basics/collections.ts';
 import { Refusal } from '../../basics/errors.ts';
 import { isWithin } from '../../basics/paths.ts';
-import { ask, nudge } from '../../daemon/control.ts';
+import { nudge } from '../../daemon/control.ts';
 import { openSettings } from '../../settings/editor.ts';
 import { openSession } from '../../settings/session.ts';
 import { configuredRoots, passOver } from '../../sync/fleet.ts';
-import { rootOrPath, rootsNamed } from '../../sync/project.ts';
+import { rootOrPath } from '../../sync/project.ts';
 import { listed } from '../../wording/words.ts';
-import { exitingWith, reporting } from '../declare.ts';
+import { exitingWith, reporting, withExamples } from '../declare.ts';
 import { paragraph, print, shortPath } from '../output.ts';
 import { printPasses, type ReportingOptions } from '../reports.ts';
-import { startCommand } from '../status/health.ts';
-
-async function add(folders: string[], options: ReportingOptions): Promise<number> {
-  const session = openSession();
-  const { places, settings } = session;
-  const roots = rootsNamed(places, folders);
-  const known = configuredRoots(session);
-  const exitCode = printPasses(
-    session,
-    await passOver(session, { roots, personal: false }, { mode: 'sync', explicit: true, trigger: 'add' }),
-    options,
-  );
-  openSettings(places.settingsFile).set('workspaces', [
-    ...settings.workspaces,
-    ...roots.filter((root) => !known.includes(root)),
-  ]);
-  if (options.json) return exitCode;
-  const watching =
-    (await ask(places, 'status')) === 'absent' ? ` No daemon is running: \`${startCommand(places)}\` starts one.` : '';
-  print(...paragraph(`Added ${listed(roots.map((root) => shortPath(places.home, root)))}.${watching}`));
-  return exitCode;
-}
 
 async function remove(folders: string[], options: ReportingOptions & { keep?: boolean }): Promise<number> {
   const session = openSession();
@@ -64,11 +42,8 @@ async function remove(folders: string[], options: ReportingOptions & { keep?: bo
   return exitCode;
 }
 
-export function declare(program: Command): void {
-  reporting(program, 'add <dirs...>', 'keep a repository, or a folder of them, in sync', ['add ~/code']).action(
-    exitingWith(add),
-  );
-  reporting(program, 'remove <dirs...>', 'stop keeping a workspace in sync, and clean it', ['remove ~/code --keep'])
+export function declare(command: Command): void {
+  reporting(withExamples(command, ['remove ~/code --keep']))
     .option('--keep', 'leave the bridges in place')
     .action(exitingWith(remove));
 }
