@@ -50,6 +50,13 @@ const librariesApart = {
   resolveId: (id) => (LIBRARIES.includes(id) ? { id: `./${fileOf(id)}`, external: 'absolute' } : undefined),
 };
 
+// A getter would be called at each use of another file's export. None of ours changes once its file has run.
+const plainExports = {
+  name: 'plain-exports',
+  renderChunk: (code) =>
+    code.replace(/Object\.defineProperty\(exports, .(\S+)., \{[^}]*?return (\S+);\s*\}\s*\}\);/g, 'exports.$1 = $2;'),
+};
+
 /** A module that is no file, for the imports that `matches`. */
 function standIn(name, matches, code) {
   return {
@@ -88,7 +95,7 @@ const builds = await Promise.all([
   ),
   bundle({
     input: PROGRAMS,
-    plugins: [librariesApart, commanderWithoutProcesses],
+    plugins: [librariesApart, commanderWithoutProcesses, plainExports],
     treeshake: { moduleSideEffects: false },
     // Otherwise shared code is put in a program's own file, and to load that is to run the program.
     preserveEntrySignatures: 'strict',

@@ -22,9 +22,8 @@ export function listenToStamping(listener: () => void): void {
 
 function mix({ ctimeMs, mtimeMs, ino, size }: Stats): number {
   onStamping?.();
-  const rest =
-    (Math.imul(ino, 0x9e3779b1) ^ Math.imul(size, 0x85ebca6b) ^ Math.imul(mtimeMs % 2 ** 31, 0xc2b2ae35)) >>> 12;
-  return (Math.round(ctimeMs * 1000) % 2 ** 32) * 2 ** 20 + rest + 2;
+  const rest = (Math.imul(ino, 0x9e3779b1) ^ Math.imul(size, 0x85ebca6b) ^ Math.imul(mtimeMs, 0xc2b2ae35)) >>> 12;
+  return (Math.round(ctimeMs * 1000) >>> 0) * 2 ** 20 + rest + 2;
 }
 
 /** To be taken before reading. A second change within the clock tick of the first would leave the same times. */

@@ -53,8 +53,11 @@ type Contents = { [K in keyof typeof CONTENTS]: z.infer<(typeof CONTENTS)[K]> };
 
 const fileSchema = z.object({ version: z.literal(1), fingerprint: z.string(), content: z.unknown() });
 
+let latest = { root: '', name: '' };
+
 function cacheFile({ places }: Session, kind: keyof Contents, root: string): string {
-  return `${places.state}/cache/${digestOfName(root)}.${kind}.json`;
+  if (latest.root !== root) latest = { root, name: digestOfName(root) };
+  return `${places.state}/cache/${latest.name}.${kind}.json`;
 }
 
 export function readCache<K extends keyof Contents>(session: Session, kind: K, root: string): Contents[K] | undefined {
@@ -125,15 +128,16 @@ export function cacheReport(
 function cachedReport(
   session: Session,
   { root, kind }: Project,
-  { sameFolders }: Caching = {},
+  { sameFolders, held }: PassOptions,
   current?: FolderIndex,
 ): Report | undefined {
   const cached = readCache(session, kind === 'personal' ? 'personal' : 'pass', root);
-  if (
-    cached?.report.kind !== kind ||
-    !cached.paths.every((path, index) => holds(path, cached.stamps[index] ?? UNSETTLED))
-  )
-    return undefined;
+  const stands = (path: string, index: number): boolean => {
+    const stamp = cached?.stamps[index] ?? UNSETTLED;
+    if (!held || path.startsWith(root)) return holds(path, stamp);
+    return held.get(path) === stamp || (holds(path, stamp) && Boolean(held.set(path, stamp)));
+  };
+  if (cached?.report.kind !== kind || !cached.paths.every(stands)) return undefined;
   if (kind === 'personal') return cached.report;
   const index = current ?? readIndex(session, root)?.index;
   return index && outlineOf(index) === cached.outline && (current || sameFolders || isCurrent(root, index))

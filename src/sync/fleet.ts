@@ -70,8 +70,9 @@ export async function passOver(
   onReport: (report: Report, progress: Progress) => void = () => {},
 ): Promise<Report[]> {
   if (roots.length === 0 && !personal) return [];
-  const options = { step: newId(), ...given };
+  const options = { step: newId(), ...given, held: new Map() };
   const own = personal ? [await runPass(session, personalProject(session), options)] : [];
+  options.held.clear();
   for (const report of own) onReport(report, { done: 0, total: roots.length });
 
   using dispatcher = new Dispatcher();
@@ -100,6 +101,7 @@ export async function passOver(
     const report = await dispatcher.pass(session, { root, options, urgency, backlog: unfinished.size }, standAside);
     for (const other of report.disturbed)
       await dispatcher.pass(session, { root: other, options: { ...options, mode: 'sync', explicit: false }, urgency });
+    if (report.changes.length > 0) options.held.clear();
     const inner = unfinished.get(root);
     unfinished.delete(root);
     reports.set(root, report);
