@@ -3,6 +3,7 @@
 
 import {
   accessSync,
+  close,
   closeSync,
   constants,
   existsSync,
@@ -139,7 +140,8 @@ function replace(
     write(site, { path, before: after, after: last });
     throw new Raced(path);
   } finally {
-    if (old !== undefined) closeSync(old);
+    // Not waited for: the disk frees the old version now, which can take as long as the rest of a pass's writing.
+    if (old !== undefined) close(old, () => {});
   }
 }
 

@@ -48,7 +48,7 @@ const conditionsOf: (file: FileEntry) => Map<RuleFormat, Condition> = memoised((
 const isBlank: (file: FileEntry) => boolean = memoised((file) => visibleText(file.text).trim() === '');
 /** By tool, then its reads as JSON, then stop. Most stops lie on many routes. */
 const presenceIn = perView<Tool, Map<string, Map<Stop, Answer<Present[]>>>>();
-const readsAsJson = perView<readonly Read[], string>();
+const asJson: (reads: readonly Read[]) => string = memoised((reads) => JSON.stringify(reads));
 
 export function ruleCondition(file: FileEntry, format: RuleFormat): Condition {
   return remember(conditionsOf(file), format, () => conditionOf(file.text, format));
@@ -147,8 +147,7 @@ function shadowOf(search: Search, read: Read, stop: Stop, docs: readonly Doc[], 
 export function findAlong(view: View, tool: Tool, behaviour: Behaviour, route: readonly Stop[]): Found[] {
   const { reads, overlooks } = behaviour;
   const search: Search = { view, tool, behaviour, route, switches: new Map(), winners: new Map() };
-  const json = remember(readsAsJson(view), reads, () => JSON.stringify(reads));
-  const byStop = innerMap(innerMap(presenceIn(view), tool), json);
+  const byStop = innerMap(innerMap(presenceIn(view), tool), asJson(reads));
   const present = route.flatMap((stop) =>
     view.answers.ask(remember(byStop, stop, () => answerBy(() => presentAt(view, tool, reads, stop)))),
   );
