@@ -12,7 +12,6 @@ import { currentPlaces } from '../state/places.ts';
 import { pruneState } from '../state/retention.ts';
 import { diskApart } from '../sync/dispatcher.ts';
 import { configuredRoots } from '../sync/fleet.ts';
-import { planningPasses } from '../sync/pass.ts';
 import { type Report, type RepositoryStatus, statusOf } from '../sync/report.ts';
 import type { DaemonStatus } from './control.ts';
 import { FileWatcher } from './file-watcher.ts';
@@ -74,8 +73,6 @@ export class Daemon {
   async start(): Promise<void> {
     const { projects } = this;
     const { places } = projects.session;
-    // Now, since an upgrade takes the files away.
-    await planningPasses();
     this.listener = await listen(places, (request) => this.answer(request));
     this.cover('start');
     this.every(`*/${TICK_SECONDS} * * * * *`, TICK_SECONDS * 1000, () => this.tick());

@@ -1,6 +1,7 @@
 // The only code that writes a person's files. Each write is atomic, goes through no link, and happens only if the
 // path still holds what the plan saw there.
 
+import { randomUUID } from 'node:crypto';
 import {
   accessSync,
   close,
@@ -149,7 +150,7 @@ export function write(site: Site, change: Write, listener?: WriteListener): void
   const { path, before, after, source } = change;
   if (source !== undefined && !existsSync(source)) throw new Raced(source);
   prepareFolders(site, change);
-  const staged = child(site.staging ?? parentOf(path), `${STAGING_PREFIX}-${crypto.randomUUID()}`);
+  const staged = child(site.staging ?? parentOf(path), `${STAGING_PREFIX}-${randomUUID()}`);
   const isNewLink = before.kind === 'absent' && after.kind === 'link';
   try {
     if (isNewLink) symlinkSync(after.target, path);

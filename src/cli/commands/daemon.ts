@@ -5,6 +5,7 @@ import { favourSmallHeap } from '../../daemon/memory.ts';
 import { watchInstall } from '../../service/install-watch.ts';
 import { clearStarts } from '../../service/starts.ts';
 import { currentPlaces, type Places } from '../../state/places.ts';
+import { planningPasses } from '../../sync/pass.ts';
 import { rootsNamed } from '../../sync/project.ts';
 import { exitingWith, withExamples } from '../declare.ts';
 import { titleOf } from '../findings.ts';
@@ -36,6 +37,8 @@ function toldToEnd(managed: boolean): Promise<void> {
 }
 
 async function daemon(folders: string[]): Promise<number> {
+  // Now, since an upgrade takes its files away, and its bytecode is of no use under other flags.
+  await planningPasses();
   favourSmallHeap();
   outliveClosedPipe();
   const places = currentPlaces();
