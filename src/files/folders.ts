@@ -9,15 +9,14 @@ import { withCommas } from '../wording/words.ts';
 import { whyUnreadable } from './cloud.ts';
 import { isCheckout, readText } from './disk.ts';
 import { type IgnoreLayer, layerOf, verdictOn } from './ignore-patterns.ts';
-import { packedPaths, packedStamps } from './packed.ts';
-import { holds, stampAt, UNSETTLED } from './stamps.ts';
+import { everyPacked, pack, packedSchema, unpack } from './packed.ts';
+import { holds, type Stamps, stampAt, UNSETTLED } from './stamps.ts';
 
 const MAX_FOLDERS = 250_000;
 
 export const folderIndexSchema = z.object({
   /** Parents first, each without the root: `''`, `/src`, `/src/cli`. */
-  folders: packedPaths,
-  stamps: packedStamps,
+  folders: packedSchema,
   /** The stamp of each folder's .gitignore. */
   ignoreFiles: z.record(z.string(), z.number()),
   /** The stamp of each `.git` that is no repository, by folder. */
@@ -65,9 +64,13 @@ export function isEntered({ isWorkspace, telltales }: Pick<Walk, 'isWorkspace' |
   return !BORROWED_FOLDERS.has(name) && (name === '.github' || !telltales.has(name));
 }
 
-export function isCurrent(root: string, { folders, stamps, ignoreFiles, emptyGits }: FolderIndex): boolean {
+export function foldersIn({ folders }: FolderIndex): string[] {
+  return [...unpack(folders).keys()];
+}
+
+export function isCurrent(root: string, { folders, ignoreFiles, emptyGits }: FolderIndex): boolean {
   return (
-    folders.every((folder, index) => holds(root + folder, stamps[index] ?? UNSETTLED)) &&
+    everyPacked(folders, holds, root) &&
     Object.entries(ignoreFiles).every(([folder, stamp]) => holds(`${root}${folder}/.gitignore`, stamp)) &&
     Object.entries(emptyGits).every(([folder, stamp]) => holds(`${root}${folder}/.git`, stamp))
   );
@@ -84,8 +87,8 @@ interface Listing {
 
 function knownListings(previous: FolderIndex | undefined): (folder: string) => Listing | undefined {
   if (!previous) return () => undefined;
-  const stamps = new Map(previous.folders.map((folder, index) => [folder, previous.stamps[index] ?? UNSETTLED]));
-  const subfolders = groupBy(unique([...previous.folders.slice(1), ...previous.nested]), (folder) =>
+  const stamps = unpack(previous.folders);
+  const subfolders = groupBy(unique([...stamps.keys().drop(1), ...previous.nested]), (folder) =>
     folder.slice(0, folder.lastIndexOf('/')),
   );
   const [marked, nested] = [new Set(previous.marked), new Set(previous.nested)];
@@ -126,14 +129,15 @@ function list(walk: Walk, folder: string, index: FolderIndex): Listing {
   };
 }
 
-export function emptyIndex(): FolderIndex & { stamps: number[] } {
-  return { folders: [], stamps: [], ignoreFiles: {}, emptyGits: {}, marked: [], nested: [], unreadable: {} };
+export function emptyIndex(): FolderIndex {
+  return { folders: pack(new Map()), ignoreFiles: {}, emptyGits: {}, marked: [], nested: [], unreadable: {} };
 }
 
 export function indexFolders(walk: Walk, previous?: FolderIndex): FolderIndex {
   const { root } = walk;
   const index = emptyIndex();
   const known = knownListings(previous);
+  const stamps: Stamps = new Map();
 
   const visit = (folder: string, inherited: () => readonly IgnoreLayer[], trusted: boolean): void => {
     const path = root + folder;
@@ -144,9 +148,8 @@ export function indexFolders(walk: Walk, previous?: FolderIndex): FolderIndex {
     const listing = before && holds(path, before.stamp) ? before : list(walk, folder, index);
     const hasIgnoreFile = listing.fresh?.hasIgnoreFile ?? ignoreStamp !== undefined;
 
-    if (index.folders.push(folder) > MAX_FOLDERS)
+    if (stamps.set(folder, listing.stamp).size > MAX_FOLDERS)
       throw new Error(`it has more than the limit of ${withCommas(MAX_FOLDERS)} folders; exclude some`);
-    index.stamps.push(listing.stamp);
     if (hasIgnoreFile)
       index.ignoreFiles[folder] = sameRules && ignoreStamp !== undefined ? ignoreStamp : stampAt(ignoreFile);
     if (listing.marked) index.marked.push(folder);
@@ -169,5 +172,5 @@ export function indexFolders(walk: Walk, previous?: FolderIndex): FolderIndex {
     }
   };
   visit('', () => walk.ignores, previous !== undefined);
-  return index;
+  return { ...index, folders: pack(stamps) };
 }

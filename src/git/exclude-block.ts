@@ -25,7 +25,7 @@ export interface ExcludeFile {
 }
 
 export function fromLatin1(text: string): string {
-  return Buffer.from(text, 'latin1').toString();
+  return /[\x80-\xFF]/.test(text) ? Buffer.from(text, 'latin1').toString() : text;
 }
 
 export function patternFor(path: string): string {
@@ -56,7 +56,7 @@ export function parseExclude(entry: Entry, isBridgePath: (path: string) => boole
     );
     return withoutNames.replace(/^\/(.*)\r?\n/gm, (line, pattern: string) => {
       const path = fromLatin1(pattern).replace(/\\(.)/g, '$1');
-      if (!isBridgePath(path) || path.split('/').some((name) => ['', '.', '..'].includes(name))) return line;
+      if (!isBridgePath(path) || /(^|\/)\.{0,2}(\/|$)/.test(path)) return line;
       paths.push(path);
       return '';
     });

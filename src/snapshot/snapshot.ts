@@ -49,7 +49,7 @@ export interface Snapshot {
   /** The folders that have something to do with instructions, parents first. */
   folders: readonly string[];
   /** Every folder that was walked, without the root: `/src`, `/src/cli`. */
-  everyFolder: readonly string[];
+  everyFolder(): readonly string[];
   /** Those below a plain folder, whose text some tools load in them too. */
   repositories?: readonly string[];
   /** Paths where our records say that a bridge is. */

@@ -8,12 +8,13 @@ import {
   emptyIndex,
   type FolderIndex,
   folderIndexSchema,
+  foldersIn,
   indexFolders,
   isCurrent,
   type Walk,
 } from '../files/folders.ts';
 import { slowDisksBelow } from '../files/mounts.ts';
-import { packedPaths, packedStamps } from '../files/packed.ts';
+import { everyPacked, pack, packedSchema } from '../files/packed.ts';
 import { holds, UNSETTLED } from '../files/stamps.ts';
 import { trackedSchema } from '../git/queries.ts';
 import type { Session } from '../settings/session.ts';
@@ -33,8 +34,7 @@ export interface Caching extends Pick<PassOptions, 'sameFolders'> {
 const passSchema = z.object({
   report: reportSchema,
   outline: z.string(),
-  paths: packedPaths,
-  stamps: packedStamps,
+  read: packedSchema,
 });
 
 const CONTENTS = {
@@ -53,11 +53,8 @@ type Contents = { [K in keyof typeof CONTENTS]: z.infer<(typeof CONTENTS)[K]> };
 
 const fileSchema = z.object({ version: z.literal(1), fingerprint: z.string(), content: z.unknown() });
 
-let latest = { root: '', name: '' };
-
 function cacheFile({ places }: Session, kind: keyof Contents, root: string): string {
-  if (latest.root !== root) latest = { root, name: digestOfName(root) };
-  return `${places.state}/cache/${latest.name}.${kind}.json`;
+  return `${places.state}/cache/${digestOfName(root)}.${kind}.json`;
 }
 
 export function readCache<K extends keyof Contents>(session: Session, kind: K, root: string): Contents[K] | undefined {
@@ -75,7 +72,7 @@ export function writeCache<K extends keyof Contents>(
   root: string,
   content: Contents[K],
 ): void {
-  const file = { version: 1, fingerprint: session.fingerprint, content: z.encode(CONTENTS[kind], content as never) };
+  const file = { version: 1, fingerprint: session.fingerprint, content };
   orNothing(() => writeStateFile(cacheFile(session, kind, root), JSON.stringify(file)));
 }
 
@@ -89,7 +86,12 @@ function readIndex(session: Session, root: string): Contents['folders'] | undefi
 export function knownFolders(session: Session, root: string): string[] | undefined {
   const index = readIndex(session, root)?.index;
   const nested = new Set(index?.nested);
-  return index?.folders.filter((folder) => !nested.has(folder)).map((folder) => root + folder);
+  return (
+    index &&
+    foldersIn(index)
+      .filter((folder) => !nested.has(folder))
+      .map((folder) => root + folder)
+  );
 }
 
 export function foldersOf(
@@ -120,7 +122,7 @@ export function cacheReport(
   stamps: ReadonlyMap<string, number>,
 ): void {
   if ([...stamps.values()].includes(UNSETTLED)) return;
-  const content = { report, outline: outlineOf(index), paths: [...stamps.keys()], stamps: [...stamps.values()] };
+  const content = { report, outline: outlineOf(index), read: pack(stamps) };
   writeCache(session, report.kind === 'personal' ? 'personal' : 'pass', report.path, content);
 }
 
@@ -132,12 +134,11 @@ function cachedReport(
   current?: FolderIndex,
 ): Report | undefined {
   const cached = readCache(session, kind === 'personal' ? 'personal' : 'pass', root);
-  const stands = (path: string, index: number): boolean => {
-    const stamp = cached?.stamps[index] ?? UNSETTLED;
+  const stands = (path: string, stamp: number): boolean => {
     if (!held || path.startsWith(root)) return holds(path, stamp);
     return held.get(path) === stamp || (holds(path, stamp) && Boolean(held.set(path, stamp)));
   };
-  if (cached?.report.kind !== kind || !cached.paths.every(stands)) return undefined;
+  if (cached?.report.kind !== kind || !everyPacked(cached.read, stands)) return undefined;
   if (kind === 'personal') return cached.report;
   const index = current ?? readIndex(session, root)?.index;
   return index && outlineOf(index) === cached.outline && (current || sameFolders || isCurrent(root, index))

@@ -49,7 +49,7 @@ export class Machine {
       world: this.worldAt(isPersonal ? HOME : ROOT),
       git: { tracked: no, ignored: no, unhideable: no, encrypted: no, stashed: no, committedText: no },
       folders: isPersonal ? [HOME] : FOLDERS,
-      everyFolder: isPersonal ? [] : ['/pkg', '/pkg/src'],
+      everyFolder: () => (isPersonal ? [] : ['/pkg', '/pkg/src']),
       claimed: this.claimed[scope],
       neededByOthers: [],
       serverFiles: [],

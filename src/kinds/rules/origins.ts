@@ -40,8 +40,8 @@ export function ruleFoldersOf({ reads }: Tool): RuleRead[] {
 }
 
 const treesOf: (snapshot: Snapshot) => Record<'here' | 'anywhere', Tree> = memoised(({ everyFolder, world }) => ({
-  here: treeOf(everyFolder, world.root),
-  anywhere: treeOf(everyFolder),
+  here: treeOf(everyFolder(), world.root),
+  anywhere: treeOf(everyFolder()),
 }));
 
 /** What a team commits must not depend on where this checkout lies. */

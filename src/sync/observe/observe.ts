@@ -5,7 +5,7 @@ import { digest } from '../../basics/digest.ts';
 import { Refusal } from '../../basics/errors.ts';
 import { absoluteIn, child, expandHome, inside, isWithin } from '../../basics/paths.ts';
 import { Disk, isCheckout } from '../../files/disk.ts';
-import type { FolderIndex } from '../../files/folders.ts';
+import { type FolderIndex, foldersIn } from '../../files/folders.ts';
 import { layerOf, verdictOn } from '../../files/ignore-patterns.ts';
 import { slowDisksBelow } from '../../files/mounts.ts';
 import { type Stamps, stampAt } from '../../files/stamps.ts';
@@ -198,7 +198,7 @@ export async function observe(shared: Session, project: Project, caching: Observ
     git,
     folders,
     repositories: kind === 'plain' ? found.nested : [],
-    everyFolder: index?.folders ?? [],
+    everyFolder: () => (index ? foldersIn(index) : []),
     claimed: unique(claimed).filter((path) => !index?.nested.some((folder) => isWithin(root + folder, path))),
     twins: Object.fromEntries(
       Object.entries(record.twins).map(([name, hash]) => {

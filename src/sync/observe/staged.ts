@@ -132,7 +132,7 @@ export async function observeStaged(
         ignored: () => false,
       },
       folders: folders.filter((folder) => files.list(folder).some((name) => telltales.has(name))),
-      everyFolder: folders.map((folder) => folder.slice(root.length)),
+      everyFolder: () => folders.map((folder) => folder.slice(root.length)),
       twins: {},
       twinEditors: [],
       recentEdits: [],

@@ -1,7 +1,7 @@
 // What git tracks of the files that can have to do with instructions, cached by the stamp of its index.
 
 import { memoised, unique } from '../../basics/collections.ts';
-import { chain, nameOf, parentOf } from '../../basics/paths.ts';
+import { nameOf, parentOf } from '../../basics/paths.ts';
 import { stampAt, UNSETTLED } from '../../files/stamps.ts';
 import { asGitSees, type GitLayout } from '../../git/layout.ts';
 import type { Tracked } from '../../git/queries.ts';
@@ -26,6 +26,13 @@ function selectionFor({ files, folders }: Vocabulary): { patterns: string[]; wan
 
 const selectionOf: typeof selectionFor = memoised(selectionFor);
 
+function foldersAbove(names: Iterable<string>): Set<string> {
+  const folders = new Set<string>();
+  for (const name of names)
+    for (let folder = parentOf(`/${name}`); !folders.has(folder); folder = parentOf(folder)) folders.add(folder);
+  return folders;
+}
+
 /** Answers by any spelling that git takes for the same name. Names are relative to the checkout. */
 export class TrackedFiles {
   private readonly layout: GitLayout;
@@ -47,7 +54,7 @@ export class TrackedFiles {
   }
 
   hasAnyIn(folder: string): boolean {
-    this.folders ??= new Set(this.byKey.keys().flatMap((key) => chain('/', parentOf(`/${key}`))));
+    this.folders ??= foldersAbove(this.byKey.keys());
     return this.folders.has(`/${this.keyOf(folder)}`);
   }
 

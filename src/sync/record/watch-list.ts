@@ -2,6 +2,7 @@
 
 import { unique } from '../../basics/collections.ts';
 import { chain, child, isWithin, parentOf } from '../../basics/paths.ts';
+import { foldersIn } from '../../files/folders.ts';
 import { ANY_FOLDER, NOT_THERE } from '../../files/stamps.ts';
 import type { Plan } from '../../plan/plan.ts';
 import { PERSONAL_SOURCE } from '../../scopes/personal.ts';
@@ -15,7 +16,7 @@ function likelyFolders({ project, index }: Observation): string[] {
   if (!index || project.kind !== 'workspace') return index?.marked ?? [];
   const nested = new Set(index.nested);
   const depthOf = (folder: string): number => folder.split('/').length;
-  return index.folders
+  return foldersIn(index)
     .filter((folder) => !nested.has(folder))
     .sort((a, b) => depthOf(a) - depthOf(b))
     .slice(0, MAX_WORKSPACE_WATCHES);
