@@ -5,7 +5,7 @@ const vm = require('node:vm');
 
 vm.Script = class extends vm.Script {
   constructor(source, { filename }) {
-    const file = join(process.env.HOME, 'bytecode', basename(filename));
+    const file = join(process.env.HOME, 'bytecode', `${basename(filename)}.bytecode`);
     super(source, { filename, cachedData: existsSync(file) ? readFileSync(file) : undefined });
     process.on('exit', () => writeFileSync(file, this.createCachedData()));
   }

@@ -23,12 +23,14 @@ const imports = fs
   .readdirSync(`${PROJECT}/src`, { recursive: true })
   .filter((file) => /\/.*\.ts$/.test(file))
   .flatMap((file) =>
-    [...fs.readFileSync(`${PROJECT}/src/${file}`, 'utf8').matchAll(/(?:from |import\(|require\()'([^']+)'/g)].map(
-      ([, name]) => ({
-        file,
-        name: name.startsWith('.') ? path.join(path.dirname(file), name) : name,
-      }),
-    ),
+    [
+      ...fs
+        .readFileSync(`${PROJECT}/src/${file}`, 'utf8')
+        .matchAll(/(?:from |import\(|require\(|getBuiltinModule\()'([^']+)'/g),
+    ].map(([, name]) => ({
+      file,
+      name: name.startsWith('.') ? path.join(path.dirname(file), name) : name,
+    })),
   );
 const layerOf = (file) => LAYERS.indexOf(file.split('/')[0]);
 

@@ -30,7 +30,7 @@ function saveBytecode(folder: string, program: string): void {
   // The program's own goes last, since it stands for them all.
   for (const name of [...fs.readdirSync(`${dist}/lib`).filter((each) => each !== program), program]) {
     fs.writeFileSync(staged, compileEveryFunction(name), { flush: true });
-    fs.renameSync(staged, `${folder}/${name}`);
+    fs.renameSync(staged, `${folder}/${name}.bytecode`);
   }
 }
 
@@ -46,7 +46,7 @@ export function boot(program: string): void {
     const name = request.slice(2);
     const known = modules.get(name);
     if (known) return known.exports;
-    const bytecode = orNothing(() => readFileSync(`${saved}/${name}`));
+    const bytecode = orNothing(() => readFileSync(`${saved}/${name}.bytecode`));
     const filename = `${dist}/lib/${name}`;
     const script = scriptOf(name, filename, bytecode);
     if (name === program && script.cachedDataRejected !== false) orNothing(() => saveBytecode(saved, program));

@@ -15,7 +15,7 @@ import {
 } from '../files/folders.ts';
 import { slowDisksBelow } from '../files/mounts.ts';
 import { everyPacked, pack, packedSchema } from '../files/packed.ts';
-import { holds, UNSETTLED } from '../files/stamps.ts';
+import { holds, NOT_THERE, UNSETTLED } from '../files/stamps.ts';
 import { trackedSchema } from '../git/queries.ts';
 import type { Session } from '../settings/session.ts';
 import { readStateJson, writeStateFile } from '../state/state-files.ts';
@@ -130,13 +130,13 @@ export function cacheReport(
 function cachedReport(
   session: Session,
   { root, kind }: Project,
-  { sameFolders, held }: PassOptions,
+  { sameFolders, absent }: PassOptions,
   current?: FolderIndex,
 ): Report | undefined {
   const cached = readCache(session, kind === 'personal' ? 'personal' : 'pass', root);
   const stands = (path: string, stamp: number): boolean => {
-    if (!held || path.startsWith(root)) return holds(path, stamp);
-    return held.get(path) === stamp || (holds(path, stamp) && Boolean(held.set(path, stamp)));
+    if (!absent || stamp !== NOT_THERE || path.startsWith(root)) return holds(path, stamp);
+    return absent.has(path) || (holds(path, stamp) && Boolean(absent.add(path)));
   };
   if (cached?.report.kind !== kind || !everyPacked(cached.read, stands)) return undefined;
   if (kind === 'personal') return cached.report;

@@ -64,7 +64,7 @@ export class Dispatcher implements Disposable {
     const aside = (key: string | number, given: Order['options'] = options): Promise<Report | undefined> => {
       standAside?.();
       const side = remember(this.processes, key, () => new SideProcess(disk ? WITH_A_DISK : WITH_A_PLAN));
-      return side.pass({ ...errand, options: { ...given, held: undefined }, session: { places, settings, machine } });
+      return side.pass({ ...errand, options: { ...given, absent: undefined }, session: { places, settings, machine } });
     };
     if (disk) return (await aside(disk)) ?? silentDiskReport(root, disk);
     return passAt(session, root, options, async () => {

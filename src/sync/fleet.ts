@@ -70,9 +70,9 @@ export async function passOver(
   onReport: (report: Report, progress: Progress) => void = () => {},
 ): Promise<Report[]> {
   if (roots.length === 0 && !personal) return [];
-  const options = { step: newId(), ...given, held: new Map() };
+  const options = { step: newId(), ...given, absent: new Set<string>() };
   const own = personal ? [await runPass(session, personalProject(session), options)] : [];
-  options.held.clear();
+  options.absent.clear();
   for (const report of own) onReport(report, { done: 0, total: roots.length });
 
   using dispatcher = new Dispatcher();
@@ -99,9 +99,9 @@ export async function passOver(
   };
   const pass: Pass = async (root, urgency, standAside) => {
     const report = await dispatcher.pass(session, { root, options, urgency, backlog: unfinished.size }, standAside);
+    if (report.changes.length > 0) options.absent.clear();
     for (const other of report.disturbed)
       await dispatcher.pass(session, { root: other, options: { ...options, mode: 'sync', explicit: false }, urgency });
-    if (report.changes.length > 0) options.held.clear();
     const inner = unfinished.get(root);
     unfinished.delete(root);
     reports.set(root, report);

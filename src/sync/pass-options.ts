@@ -1,4 +1,3 @@
-import type { Stamps } from '../files/stamps.ts';
 import type { Session } from '../settings/session.ts';
 import { isPaused } from '../state/pause.ts';
 import type { Cause } from './apply/journal.ts';
@@ -13,8 +12,8 @@ export interface PassOptions extends Cause {
   heedsPause?: boolean;
   /** Takes the last folder index as it is, when the caller knows that only a file's text changed. */
   sameFolders?: boolean;
-  /** For the passes of one command: the stamps that have held since anything was written. Most look at the same paths above. */
-  held?: Stamps;
+  /** For the passes of one command, which look for the same files above them: those not there since the last write. */
+  absent?: Set<string>;
   /** Set when all that is known to have changed is the text of a few files, in a project with many folders. */
   focus?: Focus;
 }

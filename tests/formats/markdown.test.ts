@@ -1,9 +1,8 @@
-import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { visibleText } from '../../src/formats/markdown.ts';
 import { INTENDED, mentionsIn } from '../../src/model/imports.ts';
 import { fileOf } from '../../src/snapshot/world.ts';
-import { RULES, sandbox } from '../support/sandbox.ts';
+import { noteLoads, RULES, sandbox } from '../support/sandbox.ts';
 
 const importsIn = (text, rules = INTENDED) => mentionsIn(fileOf(text), rules).map(({ target }) => target);
 
@@ -29,17 +28,13 @@ test('a comment is hidden unless it is code', () => {
 
 test('a pass over plain text does not load the parser', () => {
   const box = sandbox('claude@2.1.271,gemini,codex');
-  const noted = box.base.path('loaded');
-  box.base.write({
-    'note.cjs': `process.on('exit', () => require('fs').appendFileSync(${JSON.stringify(noted)}, Object.keys(require.cache).join()));`,
-  });
-  box.env.NODE_OPTIONS = `--require ${box.base.path('note.cjs')}`;
+  const loaded = noteLoads(box);
   const repo = box.repo({ 'CLAUDE.md': `${RULES}\n\`\`\`sh\nmake\n\`\`\`\n` });
   expect(repo.sync().changes).not.toEqual([]);
   repo.append('CLAUDE.md', '\nMore.\n');
   repo.sync();
-  expect(fs.readFileSync(noted, 'utf8')).not.toContain('markdown-it');
+  expect(loaded()).not.toContain('markdown-it');
   repo.append('CLAUDE.md', '\nAsk @someone.\n');
   repo.sync();
-  expect(fs.readFileSync(noted, 'utf8')).toContain('markdown-it');
+  expect(loaded()).toContain('markdown-it');
 });

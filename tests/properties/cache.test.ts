@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { cachedReport } from '../../src/sync/cache.ts';
+import { cachedPass } from '../../src/sync/cache.ts';
 import { Bench, personsActions, runsOf, sequences } from './actions.ts';
 
 const elsewhere = fc.record({
@@ -25,7 +25,7 @@ test('a cached pass and a cold one agree, even about a same-size edit in the tic
   timeout: 0,
 }, async () => {
   const bench = new Bench();
-  const isCached = () => cachedReport(bench.session, bench.project) !== undefined;
+  const isCached = () => cachedPass(bench.session, bench.project, { mode: 'sync' }) !== undefined;
   // `basis` is made from the fingerprint, which is how the cold pass is kept from the cache.
   const answer = async (session) => ({ ...(await bench.pass({ mode: 'preview' }, session)), watch: 0, basis: 0 });
   const settle = async () => {

@@ -75,7 +75,9 @@ test.for([
   expect(checkouts.flatMap((each) => each.hidden())).toEqual([]);
   expect(await new Conversation(box.repo(TREE, 'unbridged')).start()).toContain(ROOT);
 
-  const saved = fs.globSync('prefix/lib/node_modules/agentsync/dist/*.bytecode', { cwd: box.base.root });
+  const saved = fs.globSync('prefix/lib/node_modules/agentsync/dist/bytecode/*/agentsync.cjs.bytecode', {
+    cwd: box.base.root,
+  });
   expect(saved).toHaveLength(node === OWN_NODE ? 1 : 2);
 });
 

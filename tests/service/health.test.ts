@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { version } from '../../package.json';
 import { COMMAND, eventually, sandbox } from '../support/sandbox.ts';
-import { installCopy } from './support/machines.ts';
+import { claimVersion, installCopy } from './support/machines.ts';
 
 describe('status', () => {
   test('sends a new user to setup, and one with no service manager to the foreground daemon', () => {
@@ -30,9 +30,8 @@ describe('status', () => {
   test('notices that an older version is running', async () => {
     const box = sandbox();
     installCopy(box, 'old');
-    const older = box.base.read('old/dist/main.cjs').replaceAll(`"${version}"`, '"0.0.1"');
-    box.base.write({ 'old/dist/main.cjs': older });
-    for (const name of fs.globSync('old/dist/*.bytecode', { cwd: box.base.root })) box.base.remove(name);
+    claimVersion(box, version, '0.0.1');
+    box.base.remove('old/dist/bytecode');
     box.env.AGENTSYNC_SERVICE = '1';
     await box.daemon();
     box.command = COMMAND;
@@ -40,6 +39,7 @@ describe('status', () => {
       version: '0.0.1',
       problems: [{ code: 'old-version', remedy: 'agentsync service install' }],
     });
+    expect(box.home.ok('status')).toContain('The daemon is version 0.0.1');
   });
 });
 

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { version } from '../../package.json';
 import { RULES, sandbox } from '../support/sandbox.ts';
-import { installCopy, olderNode } from './support/machines.ts';
+import { claimVersion, installCopy, olderNode } from './support/machines.ts';
 
 test.for(['agentsync.cjs', 'hook.cjs'])('under an older Node, %s says so in a line and writes nothing', (name) => {
   const box = sandbox();
@@ -27,12 +27,12 @@ describe('saved bytecode', () => {
     const box = sandbox();
     installCopy(box, 'package');
     const dist = box.folder('../../package/dist');
-    const claim = (from, to) => dist.write({ 'main.cjs': dist.read('main.cjs').replaceAll(`"${from}"`, `"${to}"`) });
+    const claim = (from, to) => claimVersion(box, from, to);
     claim(version, '0.0.1');
     const versionUnder = (node, env = {}) =>
       spawnSync(node, [box.command, '--version'], { env: { ...box.env, ...env }, encoding: 'utf8', ...box.user })
         .stdout;
-    const saved = () => fs.globSync('*.bytecode', { cwd: dist.root });
+    const saved = () => fs.globSync('bytecode/*/*', { cwd: dist.root });
     return { box, dist, claim, versionUnder, saved };
   }
 
@@ -65,7 +65,7 @@ describe('saved bytecode', () => {
 
   test('is done without in a package that cannot be written', () => {
     const { box, dist, versionUnder, saved } = tellTale();
-    for (const name of saved()) dist.remove(name);
+    dist.remove('bytecode');
     if (process.getuid() === 0) box.user = { uid: 65534, gid: 65534 };
     fs.chmodSync(box.base.root, 0o755);
     fs.chmodSync(dist.root, 0o555);

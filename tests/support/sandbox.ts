@@ -22,6 +22,23 @@ export function eventually(check, timeout = 15_000) {
   return vi.waitFor(check, { timeout, interval: 20 });
 }
 
+/** Returns the way to read the names of the package's files that commands have loaded since. */
+export function noteLoads(box) {
+  const noted = box.base.path('loaded');
+  box.base.write({
+    loaded: '',
+    'note.cjs': `const vm = require('vm');
+      vm.Script = class extends vm.Script {
+        constructor(source, options) {
+          super(source, options);
+          require('fs').appendFileSync(${JSON.stringify(noted)}, options.filename.replace(/.*\\//, ' '));
+        }
+      };`,
+  });
+  box.env.NODE_OPTIONS = `--require ${box.base.path('note.cjs')}`;
+  return () => fs.readFileSync(noted, 'utf8');
+}
+
 export class Folder {
   constructor(sandbox, root) {
     this.sandbox = sandbox;

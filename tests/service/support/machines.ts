@@ -17,6 +17,12 @@ export function installCopy(box, folder) {
   return box.command;
 }
 
+/** Changes the version in the code of the package that `installCopy` made, and leaves its bytecode as it is. */
+export function claimVersion(box, from, to) {
+  for (const file of fs.globSync(path.join(path.dirname(box.command), 'lib/installation-*.cjs')))
+    fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replace(from, to));
+}
+
 /** Has the command take this machine for a Mac. Returns a reader of the stand-in launchd's state. */
 export function asMac(box, initial = {}) {
   const file = box.base.path('launchd.json');
