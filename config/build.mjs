@@ -66,11 +66,14 @@ function standIn(name, matches, code) {
   };
 }
 
-// commander loads child_process, and with it all of Node's networking, for subcommands of a kind that we do not have.
-const commanderWithoutProcesses = standIn(
-  'no-processes',
-  (id, importer) => id === 'node:child_process' && importer.includes('/node_modules/commander/'),
-  'export default {};',
+// commander imports these whole, which has each of their exports copied. It has child_process, and with it all of Node's
+// networking, only for subcommands of a kind that we do not have.
+const commandersModules = ['child_process', 'fs', 'path', 'process'].map((name) =>
+  standIn(
+    `commander-${name}`,
+    (id, importer) => id === `node:${name}` && importer.includes('/node_modules/commander/'),
+    `export default ${name === 'child_process' ? '{}' : `globalThis.process.getBuiltinModule('${name}')`};`,
+  ),
 );
 
 function licencesOf(builds) {
@@ -95,7 +98,7 @@ const builds = await Promise.all([
   ),
   bundle({
     input: PROGRAMS,
-    plugins: [librariesApart, commanderWithoutProcesses, plainExports],
+    plugins: [librariesApart, commandersModules, plainExports],
     treeshake: { moduleSideEffects: false },
     // Otherwise shared code is put in a program's own file, and to load that is to run the program.
     preserveEntrySignatures: 'strict',

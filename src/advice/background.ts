@@ -9,6 +9,7 @@ import { resumeSession, type Session, type SessionSeed } from '../settings/sessi
 import type { RepositoryStatus } from '../sync/report.ts';
 import { advise } from './advice.ts';
 import { commandFor } from './steps.ts';
+import { adviseAfterTrials } from './trials.ts';
 
 interface Order {
   seed: SessionSeed;
@@ -81,7 +82,6 @@ export class BackgroundTrials {
 export function tryForParent(): void {
   process.on('disconnect', () => process.exit());
   process.once('message', async ({ seed, repos }: Order) => {
-    const { adviseAfterTrials } = await import('./trials.ts');
     await adviseAfterTrials(resumeSession(seed), { repos, others: [] });
     process.exit();
   });

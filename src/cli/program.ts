@@ -13,11 +13,14 @@ async function createProgram(args: readonly string[]): Promise<Command> {
     .configureOutput({ writeOut });
   const words = args.filter((word) => !word.startsWith('-'));
   const wanted = words[words[0] === 'help' ? 1 : 0];
-  for (const [heading, listings] of Object.entries(COMMANDS)) {
-    for (const [usage, summary, load] of listings) {
-      const command = program.commandsGroup(heading).command(usage).description(summary);
-      if (command.name() === wanted || wanted === '__complete') (await load()).declare(command);
-    }
+  const all = Object.entries(COMMANDS).flatMap(([heading, listings]) =>
+    listings.map((each) => [heading, ...each] as const),
+  );
+  const named = all.filter(([, usage]) => usage.split(' ')[0] === wanted);
+  // With an option before it, such as --help, the command may not be the one to run.
+  for (const [heading, usage, summary, load] of wanted === args[0] && named.length > 0 ? named : all) {
+    const command = program.commandsGroup(heading).command(usage).description(summary);
+    if (command.name() === wanted || wanted === '__complete') (await load()).declare(command);
   }
   return withExamples(program, ['setup', 'status', 'explain ~/code/shop']);
 }

@@ -1,7 +1,7 @@
 // What holds for every repository in one run: the settings, and the tools to serve.
 
 import * as z from 'zod/mini';
-import { digestOfName } from '../basics/digest.ts';
+import { digest } from '../basics/digest.ts';
 import { Refusal } from '../basics/errors.ts';
 import { stampAt } from '../files/stamps.ts';
 import { ENTRY_FILE } from '../installation.ts';
@@ -92,7 +92,7 @@ function sessionFrom(places: Places, settings: Settings, machine: Machine, { cat
     agents,
     toolsFrom,
     get fingerprint(): string {
-      fingerprint ??= digestOfName(JSON.stringify(decisive));
+      fingerprint ??= digest(JSON.stringify(decisive));
       return fingerprint;
     },
   };

@@ -1,4 +1,4 @@
-// Reads the user's settings and a repository's. Editing is in settings-editor.ts, which is heavier to load.
+// Reads the user's settings. Editing is in editor.ts, which is heavier to load.
 
 import { isUtf8 } from 'node:buffer';
 import { readFileSync } from 'node:fs';
@@ -8,18 +8,10 @@ import { isWithin } from '../basics/paths.ts';
 import { parseSettings, valueAt } from '../formats/settings-files.ts';
 import { withoutBom } from '../formats/text.ts';
 import { DEFAULT_ADDED_KIB, forEachSwitch } from '../kinds/switches.ts';
-import { REPOSITORY_SETTINGS } from '../scopes/repository.ts';
 import { BUILT_IN_TOOLS } from '../tools/index.ts';
 import type { Agent, Tool } from '../tools/tool.ts';
 import { didYouMean } from '../wording/words.ts';
-import {
-  type Overrides,
-  type RepositorySettings,
-  repositorySchema,
-  type StoredSettings,
-  settingsSchema,
-  validated,
-} from './schema.ts';
+import { type Overrides, type StoredSettings, settingsSchema, validated } from './schema.ts';
 
 export type Settings = Required<Omit<StoredSettings, '$schema' | 'version' | 'tools'>> & Pick<StoredSettings, 'tools'>;
 
@@ -146,11 +138,4 @@ export function readSettings(file: string): Settings {
   if (!isUtf8(bytes) || bytes.includes(0)) throw new Refusal(`${file} is not UTF-8. Save it again with that encoding.`);
   const { $schema: _schema, version: _version, ...stored } = checkSettings(file, parseJson(file, bytes.toString()));
   return { ...DEFAULTS, ...stored };
-}
-
-export function parseRepositorySettings(text: string): RepositorySettings {
-  const settings = validated(repositorySchema, REPOSITORY_SETTINGS, parseJson(REPOSITORY_SETTINGS, text));
-  if (settings.commit && !settings.tools?.length)
-    throw new Refusal(`${REPOSITORY_SETTINGS}: "commit" needs a "tools" list, such as ["claude", "gemini"].`);
-  return settings;
 }

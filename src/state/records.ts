@@ -2,7 +2,7 @@
 
 import { existsSync } from 'node:fs';
 import * as z from 'zod/mini';
-import { digestOfName } from '../basics/digest.ts';
+import { digest } from '../basics/digest.ts';
 import { versionSchema } from './history.ts';
 import type { Places } from './places.ts';
 import { pathsIn, readStateJson, writeStateFile } from './state-files.ts';
@@ -61,7 +61,7 @@ export function recentEditsIn({ recentEdits = [] }: RepositoryRecord): NonNullab
 }
 
 export function recordFile({ state }: Places, root: string): string {
-  return `${state}/repositories/${digestOfName(root)}.json`;
+  return `${state}/repositories/${digest(root)}.json`;
 }
 
 export function readRecord(places: Places, root: string): RepositoryRecord {

@@ -2,7 +2,7 @@
 // every one of them holds. Without one we are slower and nothing else, so a failure here is no error.
 
 import * as z from 'zod/mini';
-import { digestOfName } from '../basics/digest.ts';
+import { digest } from '../basics/digest.ts';
 import { orNothing } from '../basics/errors.ts';
 import {
   emptyIndex,
@@ -54,7 +54,7 @@ type Contents = { [K in keyof typeof CONTENTS]: z.infer<(typeof CONTENTS)[K]> };
 const fileSchema = z.object({ version: z.literal(1), fingerprint: z.string(), content: z.unknown() });
 
 function cacheFile({ places }: Session, kind: keyof Contents, root: string): string {
-  return `${places.state}/cache/${digestOfName(root)}.${kind}.json`;
+  return `${places.state}/cache/${digest(root)}.${kind}.json`;
 }
 
 export function readCache<K extends keyof Contents>(session: Session, kind: K, root: string): Contents[K] | undefined {

@@ -2,22 +2,16 @@
 
 import { isWithin } from '../basics/paths.ts';
 import { Disk } from '../files/disk.ts';
-import { planProject } from '../plan/plan.ts';
 import { REPOSITORY_SETTINGS } from '../scopes/repository.ts';
+import { repositorySettings } from '../settings/repository.ts';
 import type { RepositorySettings } from '../settings/schema.ts';
 import type { Session } from '../settings/session.ts';
 import { agentsNamed, catalogueOf, DEFAULTS } from '../settings/settings.ts';
 import { BUILT_IN_TOOLS } from '../tools/index.ts';
-import type { Problem } from '../wording/problem.ts';
-import { shellWord } from '../wording/words.ts';
-import { permitted } from './apply/waiting.ts';
 import { failureReport } from './failures.ts';
-import { repositorySettings } from './observe/observe.ts';
-import { observeStaged, StagedFiles } from './observe/staged.ts';
 import { runPass } from './pass.ts';
 import { type Project, projectAt } from './project.ts';
-import { reportOn } from './record/reporting.ts';
-import { blankReport, needsAttention, type Report } from './report.ts';
+import type { Report } from './report.ts';
 
 export interface Judged {
   report: Report;
@@ -26,7 +20,7 @@ export interface Judged {
 }
 
 /** Of this machine it keeps only the definitions of in-house tools, which the team may name. */
-function teamSession(session: Session, { tools = [] }: RepositorySettings): Session | undefined {
+export function teamSession(session: Session, { tools = [] }: RepositorySettings): Session | undefined {
   if (tools.length === 0) return undefined;
   const customTools = session.settings.customTools.filter(({ id }) => !BUILT_IN_TOOLS.some((tool) => tool.id === id));
   const catalogue = catalogueOf({ customTools });
@@ -35,40 +29,13 @@ function teamSession(session: Session, { tools = [] }: RepositorySettings): Sess
 }
 
 /** `own` gives the session for a project whose team has named no tools. */
-type Judge = (session: Session, project: Project, own: () => Session) => Promise<Judged>;
+export type Judge = (session: Session, project: Project, own: () => Session) => Promise<Judged>;
 
 const judgeTree: Judge = async (session, project, own) => {
   const { root, kind } = project;
   const team = kind === 'workspace' ? undefined : teamSession(session, repositorySettings(new Disk(root), root));
   const judging = team ?? (kind === 'workspace' ? session : own());
   return { team, report: await runPass(judging, project, { mode: 'check', trigger: 'check' }) };
-};
-
-/** No command of ours stages anything, so none is a whole remedy. */
-function forIndex(root: string, { cures: _, ...finding }: Problem): Problem {
-  if (finding.code !== 'stale') return finding;
-  const remedy = `Run \`agentsync sync ${shellWord(root)}\`, then stage ${finding.path} along with its source.`;
-  return { ...finding, remedy };
-}
-
-const judgeIndex: Judge = async (session, project, own) => {
-  const files = await StagedFiles.of(session, project.root);
-  const settings = await files.settings();
-  const team = teamSession(session, settings);
-  const observation = await observeStaged(team ?? own(), project, files, settings);
-  if (!observation.enabled) return { team, report: blankReport(project, 'disabled') };
-  const report = await files.questions.settle(() => {
-    const plan = planProject(observation.snapshot);
-    const problems = [...permitted(observation, plan, { mode: 'check' }).waiting, ...plan.problems];
-    const state = needsAttention({ problems }) ? 'attention' : plan.sources.length > 0 ? 'synced' : 'empty';
-    return reportOn(
-      observation,
-      state,
-      problems.map((each) => forIndex(project.root, each)),
-      plan,
-    );
-  });
-  return { team, report };
 };
 
 /**
@@ -78,7 +45,7 @@ const judgeIndex: Judge = async (session, project, own) => {
 export async function judge(
   session: Session,
   roots: readonly string[],
-  { staged, broken }: { staged?: boolean; broken?: Error },
+  { judgeIndex, broken }: { judgeIndex?: Judge; broken?: Error },
 ): Promise<Judged[]> {
   const own = (): Session => {
     if (broken) throw broken;
@@ -88,12 +55,12 @@ export async function judge(
   const found = new Set(roots);
   for (const root of found) {
     const project = projectAt(session.places, root);
-    const each = await (staged ? judgeIndex : judgeTree)(session, project, own).catch((error: unknown): Judged => {
+    const each = await (judgeIndex ?? judgeTree)(session, project, own).catch((error: unknown): Judged => {
       if (error === broken) throw error;
       return { report: failureReport(project, error) };
     });
     judged.push(each);
-    for (const nested of each.report.nested) if (isWithin(root, nested) && !staged) found.add(nested);
+    for (const nested of each.report.nested) if (isWithin(root, nested) && !judgeIndex) found.add(nested);
   }
   return judged;
 }

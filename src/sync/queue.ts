@@ -11,6 +11,7 @@ const PLACES = 6;
 const PLACES_FOR_NOW = PLACES + 2;
 /** A pass that takes longer gives up its place, and goes on beside the others. */
 const SLOW_MS = 400;
+const TURN_MS = 10;
 
 /** Must not throw. `standAside` gives up its place at once. */
 export type Pass = (key: string, urgency: Urgency, standAside: () => void) => Promise<void>;
@@ -20,7 +21,8 @@ export class PassQueue {
   private readonly waiting: Record<Urgency, Set<string>> = { now: new Set(), soon: new Set(), whenever: new Set() };
   private readonly running = new Set<string>();
   private readonly placed = new Set<string>();
-  private turn: NodeJS.Immediate | undefined;
+  private isDue = false;
+  private turnEndsAt = 0;
 
   constructor(pass: Pass) {
     this.pass = pass;
@@ -35,16 +37,25 @@ export class PassQueue {
     this.goOn();
   }
 
-  /** One pass starts in each turn of the event loop, so that events and questions are heard between them. */
+  /** Passes start for only so long in each turn of the event loop, so that events and questions are heard between them. */
   private goOn(): void {
-    this.turn ??= setImmediate(() => {
-      this.turn = undefined;
-      for (const urgency of URGENCIES) {
-        if (this.placed.size >= (urgency === 'now' ? PLACES_FOR_NOW : PLACES)) return;
-        const key = this.waiting[urgency].values().find((each) => !this.running.has(each));
-        if (key !== undefined) return void this.start(key, urgency);
-      }
-    });
+    if (this.isDue) return;
+    this.isDue = true;
+    if (performance.now() < this.turnEndsAt) queueMicrotask(() => this.startNext());
+    else
+      setImmediate(() => {
+        this.turnEndsAt = performance.now() + TURN_MS;
+        this.startNext();
+      });
+  }
+
+  private startNext(): void {
+    this.isDue = false;
+    for (const urgency of URGENCIES) {
+      if (this.placed.size >= (urgency === 'now' ? PLACES_FOR_NOW : PLACES)) return;
+      const key = this.waiting[urgency].values().find((each) => !this.running.has(each));
+      if (key !== undefined) return void this.start(key, urgency);
+    }
   }
 
   private async start(key: string, urgency: Urgency): Promise<void> {

@@ -3,7 +3,6 @@ import { type Advised, published } from '../../advice/advice.ts';
 import { Outcomes } from '../../advice/outcomes.ts';
 import { adviseAfterTrials } from '../../advice/trials.ts';
 import { Refusal } from '../../basics/errors.ts';
-import { NEEDS_HOOK } from '../../kinds/instructions/extras.ts';
 import { type Session, tolerantSession } from '../../settings/session.ts';
 import { type Judged, judge } from '../../sync/check.ts';
 import { projectAt, rootsNamed } from '../../sync/project.ts';
@@ -20,7 +19,7 @@ import { repositories } from '../reports.ts';
 async function advised(session: Session, { report, team }: Judged): Promise<Advised[]> {
   // Whether one person's hooks are installed is nothing to fail a commit for.
   const problems = report.problems
-    .filter(({ code }) => code !== NEEDS_HOOK)
+    .filter(({ code }) => code !== 'needs-hook')
     .map((finding) => ({
       ...finding,
       cures: isProblem(finding) ? finding.cures?.filter(({ by }) => !team || by === 'fix') : [],
@@ -40,8 +39,9 @@ async function check(folders: string[], { json, staged }: { json?: boolean; stag
   const outsider = staged && roots.find((root) => projectAt(places, root).kind !== 'git');
   if (outsider) throw new Refusal(`--staged: ${outsider} is not a git repository.`);
 
+  const { judgeIndex } = staged ? await import('../../sync/check-staged.ts') : {};
   const repos: Advised[] = [];
-  for (const judged of await judge(session, roots, { staged, broken }))
+  for (const judged of await judge(session, roots, { judgeIndex, broken }))
     if (isWorthShowing(judged.report)) repos.push(...(await advised(session, judged)));
   const findings = repos.flatMap(({ problems }) => problems).filter(isProblem);
   if (json) printJson({ ok: findings.length === 0, repos: repos.map(published) });

@@ -6,7 +6,6 @@ import { entryFromHistory } from '../../state/history.ts';
 import { entriesBackwards, entriesForwards, entryWithId, type LogEntry } from '../../state/log.ts';
 import { liveLogFile } from '../../state/log-files.ts';
 import { currentPlaces, type Places } from '../../state/places.ts';
-import { rootOrPath } from '../../sync/project.ts';
 import { exitingWith, reporting, withExamples } from '../declare.ts';
 import { jsonLine, paint, print, shortPath } from '../output.ts';
 
@@ -118,12 +117,12 @@ async function follow(places: Places, query: Query, seen: (string | undefined)[]
   return new Promise(() => {});
 }
 
-function queryOf(places: Places, { repo, since, limit, json }: LogOptions): Query {
+async function queryOf(places: Places, { repo, since, limit, json }: LogOptions): Promise<Query> {
   if (limit !== undefined && !/^\d+$/.test(limit))
     throw new Refusal(`--limit: expected a whole number, not "${limit}".`);
   return {
     // The log outlives a repository.
-    repo: repo && rootOrPath(places, repo),
+    repo: repo && (await import('../../sync/project.ts')).rootOrPath(places, repo),
     since: since === undefined ? undefined : timeOf(since),
     limit: limit !== undefined ? Number(limit) : since || json ? undefined : DEFAULT_LIMIT,
   };
@@ -135,7 +134,7 @@ async function log(id: string | undefined, options: LogOptions): Promise<number>
     await printEntries(places, [entryWithId(places, id)], { ...options, diff: true });
     return 0;
   }
-  const query = queryOf(places, options);
+  const query = await queryOf(places, options);
   const [latest] = entriesBackwards(places);
   const last = await printEntries(places, entriesFor(places, query), options);
   if (options.follow) return follow(places, query, [latest?.id, last?.id], options);

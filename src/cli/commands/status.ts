@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
-import { type Advice, advise, published } from '../../advice/advice.ts';
+import { type Advice, published } from '../../advice/advice.ts';
 import { grouped } from '../../advice/groups.ts';
+import { adviseAfterTrials } from '../../advice/trials.ts';
 import { unique } from '../../basics/collections.ts';
 import { type Answer, ask, type DaemonStatus } from '../../daemon/control.ts';
 import { hookStates } from '../../hooks/state.ts';
@@ -28,10 +29,7 @@ async function othersThan(session: Session, known: readonly RepositoryStatus[]):
   return (await preview(session, { roots, personal: true })).filter(({ path }) => !paths.has(path));
 }
 
-async function afterTrials(session: Session, repos: readonly RepositoryStatus[]): Promise<Advice> {
-  const known = advise(session, { repos });
-  if (known.open.length === 0 && !known.wantsAll) return known;
-  const { adviseAfterTrials } = await import('../../advice/trials.ts');
+function afterTrials(session: Session, repos: readonly RepositoryStatus[]): Promise<Advice> {
   const findOthers = (): Promise<RepositoryStatus[]> => othersThan(session, repos);
   return withProgress((onProgress) => adviseAfterTrials(session, { repos }, { findOthers, onProgress }));
 }

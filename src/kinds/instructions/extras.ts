@@ -19,7 +19,6 @@ import type { Source } from './sources.ts';
 
 export const INSTALL_HOOKS = 'agentsync hook install --all';
 /** The code of these findings. They are about one person's machine, not about the repository. */
-export const NEEDS_HOOK = 'needs-hook';
 
 export type ExtraSource = Source & Extra;
 
@@ -103,7 +102,7 @@ function missedBy(planning: Planning, source: ExtraSource, folder: string): Prob
       tools.map(({ name }) => name),
       tools.length,
     )} ${words}`;
-    return (source.isOneTools ? note : problem)(NEEDS_HOOK, message, remedy, {
+    return (source.isOneTools ? note : problem)('needs-hook', message, remedy, {
       path,
       tools: tools.map(({ id }) => id),
       causes: [cause],

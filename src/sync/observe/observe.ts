@@ -2,7 +2,6 @@
 
 import { unique } from '../../basics/collections.ts';
 import { digest } from '../../basics/digest.ts';
-import { Refusal } from '../../basics/errors.ts';
 import { absoluteIn, child, expandHome, inside, isWithin } from '../../basics/paths.ts';
 import { Disk, isCheckout } from '../../files/disk.ts';
 import { type FolderIndex, foldersIn } from '../../files/folders.ts';
@@ -15,11 +14,11 @@ import { operationIn } from '../../git/operations.ts';
 import { KINDS } from '../../kinds/index.ts';
 import { vocabularyOf } from '../../kinds/vocabulary.ts';
 import { REPOSITORY_SETTINGS } from '../../scopes/repository.ts';
+import { repositorySettings } from '../../settings/repository.ts';
 import type { RepositorySettings } from '../../settings/schema.ts';
 import type { Session } from '../../settings/session.ts';
-import { agentsNamed, parseRepositorySettings } from '../../settings/settings.ts';
+import { agentsNamed } from '../../settings/settings.ts';
 import type { Snapshot } from '../../snapshot/snapshot.ts';
-import type { Files } from '../../snapshot/world.ts';
 import { approvalsFile, readApprovals } from '../../state/approvals.ts';
 import { textFromHistory } from '../../state/history.ts';
 import type { Places } from '../../state/places.ts';
@@ -52,13 +51,6 @@ export interface Observation {
   stamps: Stamps;
   /** The session's. */
   fingerprint: string;
-}
-
-export function repositorySettings(disk: Files, root: string): RepositorySettings {
-  const entry = disk.entry(child(root, REPOSITORY_SETTINGS));
-  if (entry.kind === 'absent' || disk.list(root).length === 0) return {};
-  if (entry.kind === 'file' && !entry.bytes) return parseRepositorySettings(entry.text);
-  throw new Refusal(`${REPOSITORY_SETTINGS} is not a regular UTF-8 file.`);
 }
 
 /** Where other programs keep their files: in the home folder, Go's downloaded modules, and a Mac's bundles. */

@@ -9,11 +9,12 @@ import { listStaged, readObjects, type Staged } from '../../git/queries.ts';
 import type { GitSite } from '../../git/run.ts';
 import { vocabularyOf } from '../../kinds/vocabulary.ts';
 import { REPOSITORY_SETTINGS } from '../../scopes/repository.ts';
+import { repositorySettings } from '../../settings/repository.ts';
 import type { RepositorySettings } from '../../settings/schema.ts';
 import type { Session } from '../../settings/session.ts';
 import { ABSENT, type Entry, type Files, FOLDER, fileFromBytes, fileOf } from '../../snapshot/world.ts';
 import { enclosingCheckout, type Project, sessionIn } from '../project.ts';
-import { exclusions, type Observation, observe, repositorySettings } from './observe.ts';
+import { exclusions, type Observation, observe } from './observe.ts';
 import { Questions } from './questions.ts';
 
 const UNREAD = fileOf('');
