@@ -16,9 +16,9 @@ import { byFixing, problem } from '../wording/problem.ts';
 import { count } from '../wording/words.ts';
 import type { Change } from './change.ts';
 import { rewrite, textNow } from './edits.ts';
-import { isUnrelated, withOverwrittenLines } from './overwrites.ts';
+import { isUnrelated, onlyAdds, withOverwrittenLines } from './overwrites.ts';
 
-/** The text that a twin shares with its source, or last did. */
+/** The text that a twin shares with its source, or last did. One whose source was deleted is its own. */
 export interface Shared {
   text: string;
   source: string;
@@ -112,7 +112,11 @@ function mirror(snapshot: Snapshot, view: View, source: Doc, twins: readonly Doc
     const remembered = rememberedText(snapshot, source, twin);
     const base = own === started ? own : commonText(snapshot, view, source, twin, remembered);
     if (base === undefined || base.trim() === '') continue;
-    // The source may have been deleted, and a new file given its name.
+    // The source may have been deleted, and a new file given its name. If we saw that, it may add to a twin and no more.
+    if (remembered === undefined && snapshot.twins[twin.real] && !onlyAdds(base, started)) {
+      result.shared.set(twin.real, { text: own, source: twin.real });
+      continue;
+    }
     if (remembered === undefined && isUnrelated(base, started)) continue;
     // An edit that is in both already may be a person's in either.
     const earlier = own === started ? (remembered ?? '') : base;
@@ -168,6 +172,9 @@ export function mirrorTwins(snapshot: Snapshot, view: View, sources: readonly So
       // When one was replaced by an import of the other, that other must not come to import itself.
       .filter((twin) => !intendedImports(view, twin).some(({ real }) => real === source.doc.real))
       .filter((twin) => !source.imports.some(({ real }) => real === twin.real));
+    // It was a twin, and has outlived its source.
+    if (snapshot.twins[source.doc.real])
+      result.shared.set(source.doc.real, { text: textNow(view, source.doc), source: source.doc.real });
     const clashing = twins.length > 0 ? mirror(snapshot, view, source.doc, twins, result) : undefined;
 
     for (const sibling of siblings) {

@@ -358,6 +358,33 @@ describe('when the source is deleted, and the next file takes its place', () => 
     expect(both(without('Prefer tabs.\n').sync().sync(), [TWIN, THIRD])).toEqual(['Prefer tabs.\n', RULES]);
   });
 
+  const deleted = () =>
+    twins(RULES, { [THIRD]: RULES })
+      .write({ [SOURCE]: undefined })
+      .sync()
+      .sync();
+
+  test('no twin loses a line to a similar file that gets the name, until they say the same again', () => {
+    const repo = deleted().write({ [SOURCE]: BUN });
+    expect(repo.sync().codes).toEqual(['drifted', 'drifted']);
+    expect(both(repo.sync().sync(), [SOURCE, TWIN, THIRD])).toEqual([BUN, RULES, RULES]);
+    repo.write({ [TWIN]: BUN }).sync();
+    expect(both(repo.replace(SOURCE, 'bun', 'deno').sync(), [TWIN, THIRD])).toEqual([
+      BUN.replace('bun', 'deno'),
+      RULES,
+    ]);
+  });
+
+  test('what the file with the name only adds is mirrored', () => {
+    const repo = deleted().write({ [SOURCE]: RULES + ONE });
+    expect(both(repo.sync(), [TWIN, THIRD])).toEqual([RULES + ONE, RULES + ONE]);
+  });
+
+  test('the source that git brings back gets what was edited meanwhile', () => {
+    const repo = deleted().replace(TWIN, 'pnpm', 'bun').sync();
+    expect(both(repo.write({ [SOURCE]: RULES }).sync(), [SOURCE, TWIN, THIRD])).toEqual([BUN, BUN, BUN]);
+  });
+
   test('that file keeps its text when a new one gets the name', () => {
     const repo = twins()
       .write({ [SOURCE]: undefined })
