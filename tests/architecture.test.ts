@@ -11,6 +11,7 @@ const LAYERS = [
   'service',
   'daemon',
   'advice',
+  'actions',
   'sync',
   'settings',
   'state',

@@ -11,9 +11,9 @@ const SOURCES = {
   lock: ['src/files/lock.ts'],
   apply: ['src/sync/apply/*.ts'],
   audience: ['src/scopes/audience.ts'],
-  'three-way-merge': ['src/formats/three-way-merge.ts'],
-  'flow-back': ['src/plan/{flowback,take-back,kept-edits,inlined-edits}.ts'],
-  twins: ['src/plan/{twins,repeats,overwrites}.ts'],
+  'three-way-merge': ['src/formats/markdown/three-way-merge.ts'],
+  'flow-back': ['src/plan/edits/{flow-back,kept,inlined}.ts', 'src/plan/ownership/take-back.ts'],
+  twins: ['src/plan/edits/{twins,repeats,overwrites}.ts'],
   'fix-merge': ['src/fix/merge/*.ts'],
   'fix-check': ['src/fix/check/*.ts', 'src/fix/draft.ts'],
 };

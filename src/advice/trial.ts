@@ -1,6 +1,7 @@
 // Finds what a step would do by planning the project as the step would leave it. Nothing is written. This can take
 // seconds, so no pass waits for it.
 
+import { offersIn } from '../actions/offers.ts';
 import { FIX_CODES } from '../fix/codes.ts';
 import { planFixes } from '../fix/index.ts';
 import { snapshotWith } from '../fix/state.ts';
@@ -9,7 +10,6 @@ import { resumeSession, type Session } from '../settings/session.ts';
 import { DEFAULTS, keyFor, withValueAt } from '../settings/settings.ts';
 import type { Snapshot } from '../snapshot/snapshot.ts';
 import { observe } from '../sync/observe/observe.ts';
-import { offersIn } from '../sync/offers.ts';
 import { projectAt, repositoryOf } from '../sync/project.ts';
 import { claimsIn } from '../wording/identity.ts';
 import { isProblem, type Problem } from '../wording/problem.ts';

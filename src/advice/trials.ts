@@ -1,7 +1,7 @@
 // Tries the steps that advice waits for.
 
 import type { Session } from '../settings/session.ts';
-import type { Progress } from '../sync/fleet.ts';
+import type { Progress } from '../sync/fleet/fleet.ts';
 import type { RepositoryStatus } from '../sync/report.ts';
 import { type Advice, advise, type Fleet } from './advice.ts';
 import { Outcomes } from './outcomes.ts';

@@ -1,9 +1,9 @@
 import { structuredPatch } from 'diff';
 import { inside } from '../basics/paths.ts';
 import type { Fix } from '../fix/index.ts';
-import { masked } from '../formats/secrets.ts';
-import type { EntryKey } from '../formats/settings-entries.ts';
-import { toml } from '../formats/settings-files.ts';
+import type { EntryKey } from '../formats/settings/entries.ts';
+import { toml } from '../formats/settings/files.ts';
+import { masked } from '../formats/settings/secrets.ts';
 import { tidy } from '../formats/text.ts';
 import { ABSENT, type Entry, sameEntry } from '../snapshot/world.ts';
 import { type Colour, paint } from './output.ts';

@@ -11,7 +11,8 @@ function exitCodeFor(error: unknown): number {
 
 async function run(args: readonly string[]): Promise<void> {
   const [first] = args;
-  if (first === '--side-process' && process.send) return (await import('../sync/side-process-main.ts')).serveParent();
+  if (first === '--side-process' && process.send)
+    return (await import('../sync/fleet/side-process-main.ts')).serveParent();
   if (first === '--trials' && process.send) return (await import('../advice/background.ts')).tryForParent();
   const relayed =
     first === 'status' && args.length === 1 && (await (await import('./status/relay.ts')).relayedStatus());

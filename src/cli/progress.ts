@@ -1,7 +1,7 @@
 // How far a long run over many projects has come.
 
 import { fstatSync } from 'node:fs';
-import type { Progress } from '../sync/fleet.ts';
+import type { Progress } from '../sync/fleet/fleet.ts';
 import { count, withCommas } from '../wording/words.ts';
 
 const FIRST_SHOWN_MS = 500;

@@ -1,7 +1,7 @@
 // Events are hints. They gather until the project is quiet, or a deadline passes, and then one pass answers them all.
 
 import { unique } from '../basics/collections.ts';
-import { PassQueue, type Urgency } from '../sync/queue.ts';
+import { PassQueue, type Urgency } from '../sync/fleet/queue.ts';
 
 export interface Hint {
   trigger: string;

@@ -5,7 +5,7 @@ import { orNothing } from '../basics/errors.ts';
 import { inside } from '../basics/paths.ts';
 import { slowDiskOf } from '../files/mounts.ts';
 import type { Outline } from '../plan/narrow.ts';
-import type { Focus } from '../sync/narrow-pass.ts';
+import type { Focus } from '../sync/pass/narrow.ts';
 import { isWorthShowing, type Report, type RepositoryStatus, statusOf } from '../sync/report.ts';
 import type { Known } from './events.ts';
 import { Pace } from './pace.ts';

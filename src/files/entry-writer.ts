@@ -3,8 +3,8 @@
 import { lstatSync, mkdirSync, rmdirSync } from 'node:fs';
 import { codeOf, orNothing } from '../basics/errors.ts';
 import { sleep } from '../basics/sleep.ts';
-import { holdsSecret } from '../formats/secrets.ts';
-import { type EntryKey, entriesIn, withEntry, withoutEmptyTable } from '../formats/settings-entries.ts';
+import { type EntryKey, entriesIn, withEntry, withoutEmptyTable } from '../formats/settings/entries.ts';
+import { holdsSecret } from '../formats/settings/secrets.ts';
 import type { Scaffold } from '../snapshot/snapshot.ts';
 import { ABSENT, type Entry, fileOf, sameEntry } from '../snapshot/world.ts';
 import { readEntry } from './disk.ts';

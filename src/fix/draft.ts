@@ -2,7 +2,7 @@
 
 import { posix } from 'node:path';
 import { parentOf } from '../basics/paths.ts';
-import { linesOf } from '../formats/commonmark.ts';
+import { linesOf } from '../formats/markdown/commonmark.ts';
 import { savedLike, tidy } from '../formats/text.ts';
 import { resembles } from '../model/likeness.ts';
 import { mayMove } from '../scopes/audience.ts';

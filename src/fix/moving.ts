@@ -1,7 +1,7 @@
 // What must change in a text for it to mean the same in another file.
 
 import { inside, parentOf } from '../basics/paths.ts';
-import { inUrl, linkTarget, movedLink, withLinks } from '../formats/blocks.ts';
+import { inUrl, linkTarget, movedLink, withLinks } from '../formats/markdown/blocks.ts';
 import { importLine } from '../kinds/render.ts';
 import { follow, INTENDED, mentionsIn } from '../model/imports.ts';
 import type { Doc, View } from '../snapshot/view.ts';

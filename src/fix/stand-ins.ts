@@ -3,7 +3,7 @@
 import { child, inside } from '../basics/paths.ts';
 import { importLine } from '../kinds/render.ts';
 import { intendedImports } from '../model/imports.ts';
-import { committedSlots } from '../plan/slots.ts';
+import { committedSlots } from '../plan/ownership/slots.ts';
 import { repository } from '../scopes/repository.ts';
 import { isOurs } from '../snapshot/marks.ts';
 import { ABSENT } from '../snapshot/world.ts';

@@ -1,7 +1,7 @@
 // What a skill says about itself, and each tool's way of leaving it to the person to start one.
 
-import { frontMatterOf, valuesOf, yamlFields } from './front-matter.ts';
-import { splitFrontMatter } from './markdown.ts';
+import { frontMatterOf, valuesOf, yamlFields } from './markdown/front-matter.ts';
+import { splitFrontMatter } from './markdown/markdown.ts';
 import { savedLike, tidy } from './text.ts';
 
 export const SKILL_FILE = 'SKILL.md';

@@ -2,9 +2,9 @@
 
 import { causeOf, Refusal } from '../basics/errors.ts';
 import { parentOf } from '../basics/paths.ts';
-import { type JsonKey, withJsonItem, withJsonKey } from '../formats/json-edit.ts';
-import { parseSettings, valueAt } from '../formats/settings-files.ts';
-import { NOTHING_KNOWN, type Original, withoutOurs } from '../formats/settings-original.ts';
+import { parseSettings, valueAt } from '../formats/settings/files.ts';
+import { type JsonKey, withJsonItem, withJsonKey } from '../formats/settings/json-edit.ts';
+import { NOTHING_KNOWN, type Original, withoutOurs } from '../formats/settings/original.ts';
 import { personalPath } from '../model/behaviour.ts';
 import { bearsMark, type HookedTool, holdsEntry, installationOf } from '../model/hook-state.ts';
 import { restored, type SettingsEdit, settingsEdit } from '../model/settings-edit.ts';

@@ -3,7 +3,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { expandHome } from '../basics/paths.ts';
-import { withoutEndPunctuation } from '../formats/markdown.ts';
+import { withoutEndPunctuation } from '../formats/markdown/markdown.ts';
 import type { HookEvent } from './protocol.ts';
 
 export interface Touch {

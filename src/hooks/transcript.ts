@@ -3,7 +3,7 @@
 import { readFileSync } from 'node:fs';
 import { ifPresent } from '../basics/errors.ts';
 import { sleep } from '../basics/sleep.ts';
-import { asStrings, valueAt } from '../formats/settings-files.ts';
+import { asStrings, valueAt } from '../formats/settings/files.ts';
 import { filesEndedIn } from './parts.ts';
 
 const POLL_MS = 20;

@@ -2,7 +2,7 @@
 
 import { innerMap, remember, unique } from '../basics/collections.ts';
 import { child, isWithin } from '../basics/paths.ts';
-import { isUnconditional } from '../formats/rule-header.ts';
+import { isUnconditional } from '../formats/rules/header.ts';
 import { isOurLink } from '../snapshot/marks.ts';
 import type { Agent } from '../tools/tool.ts';
 import { MANIFEST } from './folder-copy.ts';

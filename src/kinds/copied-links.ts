@@ -2,8 +2,8 @@
 
 import { posix } from 'node:path';
 import { isWithin, nameOf, parentOf } from '../basics/paths.ts';
-import { relinked } from '../formats/blocks.ts';
-import { splitFrontMatter } from '../formats/markdown.ts';
+import { relinked } from '../formats/markdown/blocks.ts';
+import { splitFrontMatter } from '../formats/markdown/markdown.ts';
 import { tidy } from '../formats/text.ts';
 import { decodePath } from '../snapshot/marks.ts';
 import type { Doc, View } from '../snapshot/view.ts';

@@ -1,4 +1,4 @@
-import type { EntryKey } from '../formats/settings-entries.ts';
+import type { EntryKey } from '../formats/settings/entries.ts';
 import type { Loss } from '../model/losses.ts';
 import type { Location, Scope } from '../scopes/scope.ts';
 import type { Scaffold, Snapshot } from '../snapshot/snapshot.ts';

@@ -2,7 +2,7 @@
 
 import { extname, posix } from 'node:path';
 import { chain, parentOf } from '../basics/paths.ts';
-import { bodyOf, splitFrontMatter, withoutEndPunctuation } from '../formats/markdown.ts';
+import { bodyOf, splitFrontMatter, withoutEndPunctuation } from '../formats/markdown/markdown.ts';
 import { tidy } from '../formats/text.ts';
 import { follow, INTENDED, MAX_IMPORTS, mentionsIn } from '../model/imports.ts';
 import { mayCopy } from '../scopes/audience.ts';

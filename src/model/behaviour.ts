@@ -2,7 +2,7 @@
 import { innerMap, memoised, remember } from '../basics/collections.ts';
 import { causeOf } from '../basics/errors.ts';
 import { child } from '../basics/paths.ts';
-import { parseSettings } from '../formats/settings-files.ts';
+import { parseSettings } from '../formats/settings/files.ts';
 import { type Answer, answerBy } from '../snapshot/answers.ts';
 import { type Doc, perView, type View } from '../snapshot/view.ts';
 import type { FileEntry } from '../snapshot/world.ts';

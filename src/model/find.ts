@@ -2,9 +2,9 @@
 
 import { innerMap, memoised, remember } from '../basics/collections.ts';
 import { child, isWithin, nameOf } from '../basics/paths.ts';
-import { visibleText } from '../formats/markdown.ts';
-import type { RuleFormat } from '../formats/rule-format.ts';
-import { type Condition, conditionOf } from '../formats/rule-header.ts';
+import { visibleText } from '../formats/markdown/markdown.ts';
+import type { RuleFormat } from '../formats/rules/format.ts';
+import { type Condition, conditionOf } from '../formats/rules/header.ts';
 import { type Answer, answerBy } from '../snapshot/answers.ts';
 import { type Doc, perView, type View } from '../snapshot/view.ts';
 import type { FileEntry } from '../snapshot/world.ts';

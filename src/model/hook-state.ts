@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { innerMap, remember } from '../basics/collections.ts';
 import { isWithin } from '../basics/paths.ts';
 import { type Launcher, parseLauncher, SIGNATURE } from '../formats/launcher-script.ts';
-import { valueAt } from '../formats/settings-files.ts';
+import { valueAt } from '../formats/settings/files.ts';
 import { type Answer, answerBy } from '../snapshot/answers.ts';
 import { type Doc, perView, type View } from '../snapshot/view.ts';
 import { type Hook, type HookEntry, type HookObstacle, SHARED_LAUNCHER } from '../tools/hook.ts';

@@ -3,8 +3,8 @@
 import { posix } from 'node:path';
 import { memoised, remember } from '../basics/collections.ts';
 import { parentOf } from '../basics/paths.ts';
-import { type Context, contextsAt, isAllProse } from '../formats/commonmark.ts';
-import { withoutEndPunctuation } from '../formats/markdown.ts';
+import { type Context, contextsAt, isAllProse } from '../formats/markdown/commonmark.ts';
+import { withoutEndPunctuation } from '../formats/markdown/markdown.ts';
 import type { Doc, View } from '../snapshot/view.ts';
 import type { FileEntry } from '../snapshot/world.ts';
 import type { ImportRules } from '../tools/schema.ts';

@@ -3,7 +3,7 @@
 import { posix } from 'node:path';
 import { memoised, remember } from '../basics/collections.ts';
 import { parentOf } from '../basics/paths.ts';
-import { bodyOf } from '../formats/markdown.ts';
+import { bodyOf } from '../formats/markdown/markdown.ts';
 import { markOf } from '../snapshot/marks.ts';
 import type { Doc, View } from '../snapshot/view.ts';
 import type { Entry, FileEntry } from '../snapshot/world.ts';

@@ -2,9 +2,9 @@
 
 import { memoised } from '../basics/collections.ts';
 import { isWithin } from '../basics/paths.ts';
-import { openingTakenForHeader } from '../formats/loose-header.ts';
-import { visibleText } from '../formats/markdown.ts';
-import type { Condition } from '../formats/rule-header.ts';
+import { openingTakenForHeader } from '../formats/markdown/loose-header.ts';
+import { visibleText } from '../formats/markdown/markdown.ts';
+import type { Condition } from '../formats/rules/header.ts';
 import { tidy } from '../formats/text.ts';
 import { isOurs } from '../snapshot/marks.ts';
 import type { Doc, View } from '../snapshot/view.ts';

@@ -1,7 +1,7 @@
 // What a tool received in one load and does not in another.
 
-import { visibleText } from '../formats/markdown.ts';
-import { sameCondition } from '../formats/rule-header.ts';
+import { visibleText } from '../formats/markdown/markdown.ts';
+import { sameCondition } from '../formats/rules/header.ts';
 import { isOurs } from '../snapshot/marks.ts';
 import type { Doc, View } from '../snapshot/view.ts';
 import { fileOf } from '../snapshot/world.ts';

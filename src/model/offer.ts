@@ -1,8 +1,8 @@
 // The edit of a tool's user-level settings that would make its bridges needless.
 
 import { orNothing } from '../basics/errors.ts';
-import { withJsonKey } from '../formats/json-edit.ts';
-import { parseSettings, valueAt } from '../formats/settings-files.ts';
+import { parseSettings, valueAt } from '../formats/settings/files.ts';
+import { withJsonKey } from '../formats/settings/json-edit.ts';
 import type { View } from '../snapshot/view.ts';
 import { type Agent, atLeast, editionsOf, type Offer } from '../tools/tool.ts';
 import { behaviourOf, personalPath } from './behaviour.ts';

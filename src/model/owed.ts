@@ -2,7 +2,7 @@
 
 import { remember } from '../basics/collections.ts';
 import { isWithin } from '../basics/paths.ts';
-import { visibleText } from '../formats/markdown.ts';
+import { visibleText } from '../formats/markdown/markdown.ts';
 import { tidy } from '../formats/text.ts';
 import { type Answer, answerBy } from '../snapshot/answers.ts';
 import type { Extra } from '../snapshot/extras.ts';

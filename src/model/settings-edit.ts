@@ -1,8 +1,8 @@
 // An edit of a JSON file in a tool's own folder, which leaves the rest of the file and any link to it as they are.
 
 import { child, nameOf, parentOf } from '../basics/paths.ts';
-import { parseSettings } from '../formats/settings-files.ts';
-import { asItWas, type Original, type Touched } from '../formats/settings-original.ts';
+import { parseSettings } from '../formats/settings/files.ts';
+import { asItWas, type Original, type Touched } from '../formats/settings/original.ts';
 import { withoutBom } from '../formats/text.ts';
 import type { View } from '../snapshot/view.ts';
 import { ABSENT, type Entry, fileOf } from '../snapshot/world.ts';

@@ -1,6 +1,6 @@
 // How much of the model's context a tool's instructions take at every start.
 
-import { isUnconditional } from '../formats/rule-header.ts';
+import { isUnconditional } from '../formats/rules/header.ts';
 import type { View } from '../snapshot/view.ts';
 import { type Agent, editionsOf } from '../tools/tool.ts';
 import { type Load, load, receivedText } from './load.ts';

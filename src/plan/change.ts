@@ -1,5 +1,5 @@
-import type { EntryKey } from '../formats/settings-entries.ts';
-import type { Touched } from '../formats/settings-original.ts';
+import type { EntryKey } from '../formats/settings/entries.ts';
+import type { Touched } from '../formats/settings/original.ts';
 import type { Scaffold } from '../snapshot/snapshot.ts';
 import type { Entry } from '../snapshot/world.ts';
 import type { Strategy } from '../tools/schema.ts';

@@ -4,7 +4,7 @@ import { groupBy, unique } from '../basics/collections.ts';
 import { digest } from '../basics/digest.ts';
 import { orNothing } from '../basics/errors.ts';
 import { inside } from '../basics/paths.ts';
-import { entriesIn } from '../formats/settings-entries.ts';
+import { entriesIn } from '../formats/settings/entries.ts';
 import { entryId, type WantedEntry } from '../kinds/kind.ts';
 import { scopeOf } from '../scopes/index.ts';
 import type { OwnEntry, Snapshot } from '../snapshot/snapshot.ts';

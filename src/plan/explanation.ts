@@ -2,7 +2,7 @@
 
 import { unique } from '../basics/collections.ts';
 import { inside, isWithin } from '../basics/paths.ts';
-import type { Condition } from '../formats/rule-header.ts';
+import type { Condition } from '../formats/rules/header.ts';
 import { KINDS } from '../kinds/index.ts';
 import { extraSourcesDownTo } from '../kinds/instructions/extras.ts';
 import { type Fault, faultsIn } from '../kinds/instructions/faults.ts';

@@ -14,17 +14,17 @@ import { note } from '../wording/problem.ts';
 import { shellWord } from '../wording/words.ts';
 import { brokenLinks, brokenSettings } from './broken.ts';
 import type { Change } from './change.ts';
-import { committedBridges } from './committed.ts';
+import { mirrorTwins, type Shared } from './edits/twins.ts';
 import { type EntryPlan, entryDrift, planEntries } from './entries.ts';
-import { generatorAt } from './generators.ts';
-import { keepForOthers } from './installations.ts';
 import { shareWithoutLoss } from './no-loss.ts';
+import { committedBridges } from './ownership/committed.ts';
+import { generatorAt } from './ownership/generators.ts';
+import { keepForOthers } from './ownership/installations.ts';
+import { hiddenSlots } from './ownership/slots.ts';
+import { takeBack } from './ownership/take-back.ts';
 import { exposedPrivateFiles, privateFilesIn } from './private-files.ts';
 import { changesFor } from './reconcile.ts';
-import { hiddenSlots } from './slots.ts';
-import { takeBack } from './take-back.ts';
 import { toolchainsOf } from './toolchains/shields.ts';
-import { mirrorTwins, type Shared } from './twins.ts';
 
 export interface Plan {
   /** The repository once the changes are made. */

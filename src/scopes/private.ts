@@ -1,7 +1,7 @@
 // One person's notes on one checkout: AGENTS.local.md, or a CLAUDE.local.md of theirs.
 
 import { nameOf } from '../basics/paths.ts';
-import { visibleText } from '../formats/markdown.ts';
+import { visibleText } from '../formats/markdown/markdown.ts';
 import { shareIn } from '../model/likeness.ts';
 import { isBridge } from '../model/losses.ts';
 import type { Extra, ExtraScope } from '../snapshot/extras.ts';

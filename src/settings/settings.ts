@@ -5,7 +5,7 @@ import { readFileSync } from 'node:fs';
 import { unique } from '../basics/collections.ts';
 import { causeOf, ifPresent, Refusal } from '../basics/errors.ts';
 import { isWithin } from '../basics/paths.ts';
-import { parseSettings, valueAt } from '../formats/settings-files.ts';
+import { parseSettings, valueAt } from '../formats/settings/files.ts';
 import { withoutBom } from '../formats/text.ts';
 import { DEFAULT_ADDED_KIB, forEachSwitch } from '../kinds/switches.ts';
 import { BUILT_IN_TOOLS } from '../tools/index.ts';

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { orNothing } from '../basics/errors.ts';
 import { expandHome } from '../basics/paths.ts';
-import { asStrings, valueAt } from '../formats/settings-files.ts';
+import { asStrings, valueAt } from '../formats/settings/files.ts';
 import { withoutBom } from '../formats/text.ts';
 import type { Places } from '../state/places.ts';
 

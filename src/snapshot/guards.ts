@@ -1,6 +1,6 @@
 // The comments that make linters and formatters pass over a file of ours. They are spelt without the usual spaces,
 // which tells them from an author's.
-import { splitFrontMatter } from '../formats/markdown.ts';
+import { splitFrontMatter } from '../formats/markdown/markdown.ts';
 
 /** The formatters that a repository has set up. Any Markdown is guarded from markdownlint and plain Prettier. */
 export interface Formatters {

@@ -3,7 +3,7 @@ import { dirname, posix } from 'node:path';
 import { memoised } from '../basics/collections.ts';
 import { DIGEST_PATTERN, digest } from '../basics/digest.ts';
 import { nameOf } from '../basics/paths.ts';
-import { ignoringFormat, splitFrontMatter } from '../formats/markdown.ts';
+import { ignoringFormat, splitFrontMatter } from '../formats/markdown/markdown.ts';
 import { tidy } from '../formats/text.ts';
 import { type Formatters, guardedCopy, guardedImport, guardedYaml, unguarded } from './guards.ts';
 import type { Entry, FileEntry } from './world.ts';

@@ -1,4 +1,4 @@
-import type { EntryKey } from '../formats/settings-entries.ts';
+import type { EntryKey } from '../formats/settings/entries.ts';
 import type { Agent, Tool } from '../tools/tool.ts';
 import type { World } from './world.ts';
 

@@ -7,7 +7,7 @@ import { unique } from '../basics/collections.ts';
 import { chain, parentOf } from '../basics/paths.ts';
 import { readEntry } from '../files/disk.ts';
 import { removeEmptyFolders } from '../files/writer.ts';
-import { originalOf, originalSchema } from '../formats/settings-original.ts';
+import { originalOf, originalSchema } from '../formats/settings/original.ts';
 import type { Change } from '../plan/change.ts';
 import type { Places } from './places.ts';
 import { readStateJson, writeStateFile } from './state-files.ts';

@@ -18,7 +18,7 @@ import { digest } from '../basics/digest.ts';
 import { ifPresent, isMissing, orNothing, Refusal } from '../basics/errors.ts';
 import { child, parentOf } from '../basics/paths.ts';
 import { lock } from '../files/lock.ts';
-import { valueAt } from '../formats/settings-files.ts';
+import { valueAt } from '../formats/settings/files.ts';
 import type { Places } from './places.ts';
 
 export const PRIVATE_FILE = 0o600;

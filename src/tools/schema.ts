@@ -3,7 +3,7 @@
 
 import * as z from 'zod/mini';
 import { COMMAND_FORMATS, SERVER_FORMATS, SUBAGENT_FORMATS } from '../formats/definitions/names.ts';
-import { ruleFormat } from '../formats/rule-format.ts';
+import { ruleFormat } from '../formats/rules/format.ts';
 
 export const strategySchema = z.enum(['native', 'import', 'symlink', 'copy', 'config']);
 

@@ -1,7 +1,7 @@
 // The settings and variables that change loading, carried into a replica. The user's hooks, servers and keys stay behind.
 
-import { withJsonKey } from '../formats/json-edit.ts';
-import { parseSettings, valueAt } from '../formats/settings-files.ts';
+import { parseSettings, valueAt } from '../formats/settings/files.ts';
+import { withJsonKey } from '../formats/settings/json-edit.ts';
 import { behaviourOf, personalPath } from '../model/behaviour.ts';
 import type { View } from '../snapshot/view.ts';
 import type { Environment, Tool } from '../tools/tool.ts';

@@ -3,7 +3,7 @@ import { mkdirSync } from 'node:fs';
 import { delimiter } from 'node:path';
 import { child } from '../basics/paths.ts';
 import { readText } from '../files/disk.ts';
-import { withJsonKey } from '../formats/json-edit.ts';
+import { withJsonKey } from '../formats/settings/json-edit.ts';
 import { type Environment, homeOf, type Tool } from '../tools/tool.ts';
 import { openCell } from './cell.ts';
 import type { Isolation } from './isolation.ts';

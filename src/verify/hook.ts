@@ -2,8 +2,8 @@
 
 import { chain, child, isWithin, parentOf } from '../basics/paths.ts';
 import { isCheckout, readText } from '../files/disk.ts';
-import { withJsonKey } from '../formats/json-edit.ts';
-import { parseSettings, valueAt } from '../formats/settings-files.ts';
+import { parseSettings, valueAt } from '../formats/settings/files.ts';
+import { withJsonKey } from '../formats/settings/json-edit.ts';
 import { installHook } from '../hooks/install.ts';
 import { parsedSettings } from '../model/behaviour.ts';
 import { bearsMark, type HookedTool, ownFile } from '../model/hook-state.ts';

@@ -3,7 +3,7 @@
 import { hash } from 'node:crypto';
 import { child } from '../basics/paths.ts';
 import { readText } from '../files/disk.ts';
-import { frontMatterOf } from '../formats/front-matter.ts';
+import { frontMatterOf } from '../formats/markdown/front-matter.ts';
 import { pathsIn } from '../state/state-files.ts';
 import { PLUGIN_KEYS } from '../tools/catalogue/claude.ts';
 import { approvalEnding } from '../tools/catalogue/codex.ts';

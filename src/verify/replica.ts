@@ -3,7 +3,7 @@ import { lstatSync, mkdirSync, symlinkSync } from 'node:fs';
 import { posix } from 'node:path';
 import { remember } from '../basics/collections.ts';
 import { child, isWithin, parentOf } from '../basics/paths.ts';
-import { visibleText } from '../formats/markdown.ts';
+import { visibleText } from '../formats/markdown/markdown.ts';
 import type { View } from '../snapshot/view.ts';
 import type { World } from '../snapshot/world.ts';
 import { asFiller, type Canary, canaryNumber } from './filler.ts';

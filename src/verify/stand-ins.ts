@@ -2,7 +2,7 @@
 
 import { child, isWithin } from '../basics/paths.ts';
 import { readText } from '../files/disk.ts';
-import { withEntry } from '../formats/settings-entries.ts';
+import { withEntry } from '../formats/settings/entries.ts';
 import { COMMANDS } from '../kinds/commands/commands.ts';
 import { nameOn, type Place, type Species } from '../kinds/definitions/definition.ts';
 import { itemsOf } from '../kinds/definitions/items.ts';

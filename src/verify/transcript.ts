@@ -5,7 +5,7 @@ import { StringDecoder } from 'node:string_decoder';
 import { orNothing } from '../basics/errors.ts';
 import { child, isWithin } from '../basics/paths.ts';
 import { SAFE_READ } from '../files/disk.ts';
-import { valueAt } from '../formats/settings-files.ts';
+import { valueAt } from '../formats/settings/files.ts';
 
 export interface PastSession {
   /** When it was last written to. */

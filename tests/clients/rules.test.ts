@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
-import { conditionOf } from '../../src/formats/rule-header.ts';
+import { conditionOf } from '../../src/formats/rules/header.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { expectAgreement, wordsSent } from './conformance.ts';
 import { CLAUDES, install, toolOf } from './support.ts';

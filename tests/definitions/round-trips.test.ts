@@ -4,7 +4,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { joined } from '../../src/formats/definitions/dialect.ts';
 import { POWERS } from '../../src/formats/definitions/subagents.ts';
-import { entriesIn, entryText, withEntry } from '../../src/formats/settings-entries.ts';
+import { entriesIn, entryText, withEntry } from '../../src/formats/settings/entries.ts';
 import { COMMANDS } from '../../src/kinds/commands/commands.ts';
 import { tried } from '../../src/kinds/definitions/library.ts';
 import { translation } from '../../src/kinds/definitions/translate.ts';

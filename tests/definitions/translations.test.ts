@@ -1,8 +1,8 @@
 // What each tool is given for a definition, and what it is refused, on a machine held in memory.
 import { parse as parseToml } from 'smol-toml';
 import { describe, expect, test } from 'vitest';
-import { holdsSecret, masked } from '../../src/formats/secrets.ts';
-import { parseSettings } from '../../src/formats/settings-files.ts';
+import { parseSettings } from '../../src/formats/settings/files.ts';
+import { holdsSecret, masked } from '../../src/formats/settings/secrets.ts';
 import { agentsNamed } from '../../src/settings/settings.ts';
 import { BUILT_IN_TOOLS } from '../../src/tools/index.ts';
 import { Machine, ROOT } from '../catalogue/machine.ts';

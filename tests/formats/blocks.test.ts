@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { relinked, withoutReformatting } from '../../src/formats/blocks.ts';
+import { relinked, withoutReformatting } from '../../src/formats/markdown/blocks.ts';
 
 describe('withoutReformatting', () => {
   test.each([

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { visibleText } from '../../src/formats/markdown.ts';
+import { visibleText } from '../../src/formats/markdown/markdown.ts';
 import { INTENDED, mentionsIn } from '../../src/model/imports.ts';
 import { fileOf } from '../../src/snapshot/world.ts';
 import { noteLoads, RULES, sandbox } from '../support/sandbox.ts';

@@ -1,8 +1,8 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { withJsonItem, withJsonKey } from '../../src/formats/json-edit.ts';
-import { parseSettings, valueAt } from '../../src/formats/settings-files.ts';
-import { asItWas, originalOf, withoutOurs, withoutSetting } from '../../src/formats/settings-original.ts';
+import { parseSettings, valueAt } from '../../src/formats/settings/files.ts';
+import { withJsonItem, withJsonKey } from '../../src/formats/settings/json-edit.ts';
+import { asItWas, originalOf, withoutOurs, withoutSetting } from '../../src/formats/settings/original.ts';
 import { runsOf } from '../properties/actions.ts';
 
 const [SETTING, HOOKS] = [

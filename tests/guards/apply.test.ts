@@ -1,6 +1,8 @@
 // Whole passes in this process, over real files, with something going wrong between one write and the next.
 import fs from 'node:fs';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { reviewOf } from '../../src/actions/approval.ts';
+import { applyFixes } from '../../src/actions/fix.ts';
 import { digest } from '../../src/basics/digest.ts';
 import { readSettingsEntry } from '../../src/files/entry-writer.ts';
 import { resumeSession } from '../../src/settings/session.ts';
@@ -12,9 +14,7 @@ import { entryFromHistory } from '../../src/state/history.ts';
 import { entriesForwards } from '../../src/state/log.ts';
 import { readRecord, writeRecord } from '../../src/state/records.ts';
 import { Journal } from '../../src/sync/apply/journal.ts';
-import { reviewOf } from '../../src/sync/approval.ts';
-import { applyFixes } from '../../src/sync/fix.ts';
-import { runPass } from '../../src/sync/pass.ts';
+import { runPass } from '../../src/sync/pass/pass.ts';
 import { DB, servers } from '../support/definitions.ts';
 import { RULES, sandbox } from '../support/sandbox.ts';
 import { beforeEvery, failWith, justBefore, modeOf } from './real-files.ts';

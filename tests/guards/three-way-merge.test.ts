@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { merge } from '../../src/formats/three-way-merge.ts';
+import { merge } from '../../src/formats/markdown/three-way-merge.ts';
 
 /** Each word is a line. `_` is a blank one, and `=` a fence. */
 const text = (words) =>

@@ -1,7 +1,7 @@
 // The hooks of Codex, Gemini CLI, Copilot CLI and opencode, run as the tools' own files name them.
 import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { parseSettings } from '../../src/formats/settings-files.ts';
+import { parseSettings } from '../../src/formats/settings/files.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { approveInCodex, clientRepo, FIVE } from './support.ts';
 

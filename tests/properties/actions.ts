@@ -6,7 +6,7 @@ import { HOOKED_TOOLS } from '../../src/hooks/client.ts';
 import { installHook, uninstallHooks } from '../../src/hooks/install.ts';
 import { openSession } from '../../src/settings/session.ts';
 import { DEFAULTS } from '../../src/settings/settings.ts';
-import { runPass } from '../../src/sync/pass.ts';
+import { runPass } from '../../src/sync/pass/pass.ts';
 import { projectAt } from '../../src/sync/project.ts';
 import { CORE, sandbox } from '../support/sandbox.ts';
 

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { cachedPass } from '../../src/sync/cache.ts';
+import { cachedPass } from '../../src/sync/pass/cache.ts';
 import { Bench, personsActions, runsOf, sequences } from './actions.ts';
 
 const elsewhere = fc.record({

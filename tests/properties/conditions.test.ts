@@ -4,9 +4,9 @@ import * as fc from 'fast-check';
 import ignore from 'ignore';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { treeOf } from '../../src/formats/globs.ts';
-import * as dialects from '../../src/formats/rule-dialects.ts';
-import { headerFor, meaningOf } from '../../src/formats/rule-header.ts';
+import * as dialects from '../../src/formats/rules/dialects.ts';
+import { treeOf } from '../../src/formats/rules/globs.ts';
+import { headerFor, meaningOf } from '../../src/formats/rules/header.ts';
 
 const FORMATS = { ...dialects };
 const ROOT = '/home/me/pkg/shop';

@@ -3,10 +3,10 @@ import fs from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { applyFixes, proposeFixes } from '../../src/actions/fix.ts';
+import { undo } from '../../src/actions/undo.ts';
 import { Refusal } from '../../src/basics/errors.ts';
 import { markOf } from '../../src/snapshot/marks.ts';
-import { applyFixes, proposeFixes } from '../../src/sync/fix.ts';
-import { undo } from '../../src/sync/undo.ts';
 import { Bench, PRIVATE, passagesIn, personsActions, runsOf, sequences, WORKSPACE_TEXT } from './actions.ts';
 
 const command = fc.record({

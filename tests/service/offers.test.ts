@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
+import { offersFor } from '../../src/actions/offers.ts';
 import { Disk } from '../../src/files/disk.ts';
 import { agentsNamed } from '../../src/settings/settings.ts';
 import { View } from '../../src/snapshot/view.ts';
-import { offersFor } from '../../src/sync/offers.ts';
 import { BUILT_IN_TOOLS } from '../../src/tools/index.ts';
 import { sandbox } from '../support/sandbox.ts';
 

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { ask } from '../../daemon/control.ts';
 import { openSettings } from '../../settings/editor.ts';
 import { openSession } from '../../settings/session.ts';
-import { configuredRoots, passOver } from '../../sync/fleet.ts';
+import { configuredRoots, passOver } from '../../sync/fleet/fleet.ts';
 import { rootsNamed } from '../../sync/project.ts';
 import { listed } from '../../wording/words.ts';
 import { exitingWith, reporting, withExamples } from '../declare.ts';

@@ -1,5 +1,6 @@
 import { isatty } from 'node:tty';
 import type { Command } from 'commander';
+import { reviewOf } from '../../actions/approval.ts';
 import { unique } from '../../basics/collections.ts';
 import { Refusal } from '../../basics/errors.ts';
 import { inside } from '../../basics/paths.ts';
@@ -7,8 +8,7 @@ import { nudge } from '../../daemon/control.ts';
 import type { Action } from '../../kinds/kind.ts';
 import { openSession, type Session } from '../../settings/session.ts';
 import { addApprovals, dropApprovals } from '../../state/approvals.ts';
-import { reviewOf } from '../../sync/approval.ts';
-import { passOver, territoryOf } from '../../sync/fleet.ts';
+import { passOver, territoryOf } from '../../sync/fleet/fleet.ts';
 import { exitCodeFor, type Report } from '../../sync/report.ts';
 import { count } from '../../wording/words.ts';
 import { exitingWith, reporting, withExamples } from '../declare.ts';

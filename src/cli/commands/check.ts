@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
+import { type Checked, checkProjects } from '../../actions/check.ts';
 import { type Advised, published } from '../../advice/advice.ts';
 import { Outcomes } from '../../advice/outcomes.ts';
 import { adviseAfterTrials } from '../../advice/trials.ts';
 import { Refusal } from '../../basics/errors.ts';
 import { type Session, tolerantSession } from '../../settings/session.ts';
-import { type Judged, judge } from '../../sync/check.ts';
 import { projectAt, rootsNamed } from '../../sync/project.ts';
 import { exitCodeFor, isWorthShowing, needsAttention, statusOf } from '../../sync/report.ts';
 import { isProblem } from '../../wording/problem.ts';
@@ -16,7 +16,7 @@ import { print, printJson } from '../output.ts';
 import { repositories } from '../reports.ts';
 
 /** A team's finding can be neither accepted nor mended in one person's settings, and `fix` goes by that person's tools. */
-async function advised(session: Session, { report, team }: Judged): Promise<Advised[]> {
+async function advised(session: Session, { report, team }: Checked): Promise<Advised[]> {
   // Whether one person's hooks are installed is nothing to fail a commit for.
   const problems = report.problems
     .filter(({ code }) => code !== 'needs-hook')
@@ -39,10 +39,10 @@ async function check(folders: string[], { json, staged }: { json?: boolean; stag
   const outsider = staged && roots.find((root) => projectAt(places, root).kind !== 'git');
   if (outsider) throw new Refusal(`--staged: ${outsider} is not a git repository.`);
 
-  const { judgeIndex } = staged ? await import('../../sync/check-staged.ts') : {};
+  const { checkIndex } = staged ? await import('../../actions/check-staged.ts') : {};
   const repos: Advised[] = [];
-  for (const judged of await judge(session, roots, { judgeIndex, broken }))
-    if (isWorthShowing(judged.report)) repos.push(...(await advised(session, judged)));
+  for (const checked of await checkProjects(session, roots, { checkIndex, broken }))
+    if (isWorthShowing(checked.report)) repos.push(...(await advised(session, checked)));
   const findings = repos.flatMap(({ problems }) => problems).filter(isProblem);
   if (json) printJson({ ok: findings.length === 0, repos: repos.map(published) });
   else {

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { nudge } from '../../daemon/control.ts';
 import { openSession } from '../../settings/session.ts';
-import { passOver, territoryOf } from '../../sync/fleet.ts';
+import { passOver, territoryOf } from '../../sync/fleet/fleet.ts';
 import { exitingWith, reporting, withExamples } from '../declare.ts';
 import { printPasses, type ReportingOptions } from '../reports.ts';
 

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { Refusal } from '../../basics/errors.ts';
-import { valueAt } from '../../formats/settings-files.ts';
+import { valueAt } from '../../formats/settings/files.ts';
 import type { SettingsStore } from '../../settings/editor.ts';
 import { overridesSchema } from '../../settings/schema.ts';
 import {

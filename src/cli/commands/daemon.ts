@@ -5,7 +5,7 @@ import { favourSmallHeap } from '../../daemon/memory.ts';
 import { watchInstall } from '../../service/install-watch.ts';
 import { clearStarts } from '../../service/starts.ts';
 import { currentPlaces, type Places } from '../../state/places.ts';
-import { planningPasses } from '../../sync/pass.ts';
+import { planningPasses } from '../../sync/pass/pass.ts';
 import { rootsNamed } from '../../sync/project.ts';
 import { exitingWith, withExamples } from '../declare.ts';
 import { titleOf } from '../findings.ts';

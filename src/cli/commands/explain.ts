@@ -14,7 +14,7 @@ import { openSession, type Session, servedBy } from '../../settings/session.ts';
 import { agentsNamed } from '../../settings/settings.ts';
 import { View } from '../../snapshot/view.ts';
 import { worldAt } from '../../sync/observe/worlds.ts';
-import { runPass } from '../../sync/pass.ts';
+import { runPass } from '../../sync/pass/pass.ts';
 import { type Project, projectAt, realFolder, rootOf, sessionIn } from '../../sync/project.ts';
 import type { Report } from '../../sync/report.ts';
 import { type Agent, editionsOf } from '../../tools/tool.ts';

@@ -1,5 +1,7 @@
 import { isatty } from 'node:tty';
 import { type Command, Option } from 'commander';
+import { applyFixes, proposeFixes } from '../../actions/fix.ts';
+import { offersIn } from '../../actions/offers.ts';
 import { unique } from '../../basics/collections.ts';
 import { Refusal } from '../../basics/errors.ts';
 import { newId } from '../../basics/ids.ts';
@@ -9,9 +11,7 @@ import type { Fix } from '../../fix/index.ts';
 import type { Change } from '../../plan/change.ts';
 import { openSession, type Session } from '../../settings/session.ts';
 import { toolNamed } from '../../settings/settings.ts';
-import { applyFixes, proposeFixes } from '../../sync/fix.ts';
-import { passOver, personalProject, type Territory, territoryOf } from '../../sync/fleet.ts';
-import { offersIn } from '../../sync/offers.ts';
+import { passOver, personalProject, type Territory, territoryOf } from '../../sync/fleet/fleet.ts';
 import type { Project } from '../../sync/project.ts';
 import { blankReport, needsAttention, type Report, summaryOf } from '../../sync/report.ts';
 import { shellWord } from '../../wording/words.ts';

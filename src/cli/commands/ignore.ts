@@ -6,7 +6,7 @@ import { expandHome, isWithin } from '../../basics/paths.ts';
 import { openSettings } from '../../settings/editor.ts';
 import { openSession, type Session } from '../../settings/session.ts';
 import { type Settings, withValueAt } from '../../settings/settings.ts';
-import { passOver, territoryOf } from '../../sync/fleet.ts';
+import { passOver, territoryOf } from '../../sync/fleet/fleet.ts';
 import { projectAt, repositoryOf, rootOrPath } from '../../sync/project.ts';
 import { identityOf } from '../../wording/identity.ts';
 import { count, didYouMean, listed } from '../../wording/words.ts';

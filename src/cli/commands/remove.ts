@@ -6,7 +6,7 @@ import { isWithin } from '../../basics/paths.ts';
 import { nudge } from '../../daemon/control.ts';
 import { openSettings } from '../../settings/editor.ts';
 import { openSession } from '../../settings/session.ts';
-import { configuredRoots, passOver } from '../../sync/fleet.ts';
+import { configuredRoots, passOver } from '../../sync/fleet/fleet.ts';
 import { rootOrPath } from '../../sync/project.ts';
 import { listed } from '../../wording/words.ts';
 import { exitingWith, reporting, withExamples } from '../declare.ts';

@@ -8,7 +8,7 @@ import { managerFor } from '../../service/managers.ts';
 import { openSettings } from '../../settings/editor.ts';
 import { openSession, resumeSession, servedBy } from '../../settings/session.ts';
 import type { Places } from '../../state/places.ts';
-import { configuredRoots } from '../../sync/fleet.ts';
+import { configuredRoots } from '../../sync/fleet/fleet.ts';
 import { rootsNamed } from '../../sync/project.ts';
 import { listed } from '../../wording/words.ts';
 import { exitingWith, withExamples } from '../declare.ts';

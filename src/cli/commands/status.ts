@@ -8,7 +8,7 @@ import { hookStates } from '../../hooks/state.ts';
 import { VERSION } from '../../installation.ts';
 import { type Session, servedBy, tolerantSession } from '../../settings/session.ts';
 import { allRecords } from '../../state/records.ts';
-import { configuredRoots, passOver, type Territory, territoryOf } from '../../sync/fleet.ts';
+import { configuredRoots, passOver, type Territory, territoryOf } from '../../sync/fleet/fleet.ts';
 import { isWorthShowing, type RepositoryStatus, statusOf } from '../../sync/report.ts';
 import { exitingWith, reporting, withExamples } from '../declare.ts';
 import { print, printJson } from '../output.ts';

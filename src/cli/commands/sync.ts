@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { openSession } from '../../settings/session.ts';
-import { passOver, territoryOf } from '../../sync/fleet.ts';
+import { passOver, territoryOf } from '../../sync/fleet/fleet.ts';
 import { exitingWith, reporting, withExamples } from '../declare.ts';
 import { withProgress } from '../progress.ts';
 import { printPasses, type ReportingOptions } from '../reports.ts';

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
+import { undo as takeBack } from '../../actions/undo.ts';
 import { nudge } from '../../daemon/control.ts';
 import { openSession } from '../../settings/session.ts';
 import { projectAt, rootNamed } from '../../sync/project.ts';
-import { undo as takeBack } from '../../sync/undo.ts';
 import { exitingWith, reporting, withExamples } from '../declare.ts';
 import { printPasses, type ReportingOptions } from '../reports.ts';
 

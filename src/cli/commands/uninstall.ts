@@ -1,6 +1,8 @@
 import { existsSync, rmSync } from 'node:fs';
 import { isatty } from 'node:tty';
 import type { Command } from 'commander';
+import { editedSettings, restoreSettings, settingsMadeIn } from '../../actions/restoration.ts';
+import { planWithdrawals, UNINSTALL, type Withdrawal, withdraw } from '../../actions/withdrawal.ts';
 import { unique } from '../../basics/collections.ts';
 import { causeOf, Refusal } from '../../basics/errors.ts';
 import { newId } from '../../basics/ids.ts';
@@ -18,8 +20,6 @@ import { pollUntil } from '../../service/programs.ts';
 import { type Session, tolerantSession } from '../../settings/session.ts';
 import { forgetFootprint, removeMadeFolders } from '../../state/footprint.ts';
 import type { Places } from '../../state/places.ts';
-import { editedSettings, restoreSettings, settingsMadeIn } from '../../sync/restoration.ts';
-import { planWithdrawals, UNINSTALL, type Withdrawal, withdraw } from '../../sync/withdrawal.ts';
 import { count, listed } from '../../wording/words.ts';
 import { exitingWith, withExamples } from '../declare.ts';
 import { problemLines, titleOf } from '../findings.ts';

@@ -8,7 +8,7 @@ import { commandFolders } from '../../settings/detection.ts';
 import { openSession, type Session } from '../../settings/session.ts';
 import { toolNamed } from '../../settings/settings.ts';
 import { View } from '../../snapshot/view.ts';
-import { personalProject } from '../../sync/fleet.ts';
+import { personalProject } from '../../sync/fleet/fleet.ts';
 import { observe } from '../../sync/observe/observe.ts';
 import { projectAt, realFolder, rootOf, sessionIn } from '../../sync/project.ts';
 import { allArrive, type DefinitionTrial } from '../../verify/definitions.ts';

@@ -1,13 +1,13 @@
 // The edits outside any repository, which only `setup` makes.
 
+import { makeSetting, type Offered, offersIn, wouldRepeat } from '../../actions/offers.ts';
 import { causeOf } from '../../basics/errors.ts';
 import { Raced } from '../../files/writer.ts';
 import { installHook } from '../../hooks/install.ts';
 import { hookState } from '../../hooks/state.ts';
 import { IS_THROWAWAY } from '../../service/lifecycle.ts';
 import type { Session } from '../../settings/session.ts';
-import { passOver } from '../../sync/fleet.ts';
-import { makeSetting, type Offered, offersIn, wouldRepeat } from '../../sync/offers.ts';
+import { passOver } from '../../sync/fleet/fleet.ts';
 import { claude } from '../../tools/catalogue/claude.ts';
 import { listed } from '../../wording/words.ts';
 import { diffLines } from '../diffs.ts';

@@ -2,7 +2,7 @@
 import { unique } from '../../basics/collections.ts';
 import { editsUsersFile } from '../../plan/change.ts';
 import type { Session } from '../../settings/session.ts';
-import { passOver } from '../../sync/fleet.ts';
+import { passOver } from '../../sync/fleet/fleet.ts';
 import { exitCodeFor, isWorthShowing, needsAttention, type Report } from '../../sync/report.ts';
 import { count } from '../../wording/words.ts';
 import { problemLines, titleOf } from '../findings.ts';

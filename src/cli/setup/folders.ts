@@ -4,7 +4,7 @@ import { unique } from '../../basics/collections.ts';
 import { causeOf, Refusal } from '../../basics/errors.ts';
 import { isWithin } from '../../basics/paths.ts';
 import type { Session } from '../../settings/session.ts';
-import { configuredRoots } from '../../sync/fleet.ts';
+import { configuredRoots } from '../../sync/fleet/fleet.ts';
 import { observe } from '../../sync/observe/observe.ts';
 import { projectAt, rootNamed } from '../../sync/project.ts';
 import { count } from '../../wording/words.ts';

@@ -10,7 +10,7 @@ import { INSTALL_HOOKS } from '../../kinds/instructions/extras.ts';
 import type { HookedTool } from '../../model/hook-state.ts';
 import { IS_THROWAWAY } from '../../service/lifecycle.ts';
 import type { Session } from '../../settings/session.ts';
-import { passOver } from '../../sync/fleet.ts';
+import { passOver } from '../../sync/fleet/fleet.ts';
 import { listed } from '../../wording/words.ts';
 import { shortPath } from '../output.ts';
 import type { Dialogue } from './dialogue.ts';

@@ -5,7 +5,7 @@ import type { Answer, DaemonStatus } from '../../daemon/control.ts';
 import { type HookState, hookProblems, hookState } from '../../hooks/state.ts';
 import type { Served, Session } from '../../settings/session.ts';
 import { isPaused } from '../../state/pause.ts';
-import { configuredRoots } from '../../sync/fleet.ts';
+import { configuredRoots } from '../../sync/fleet/fleet.ts';
 import { type Problem, problem } from '../../wording/problem.ts';
 import { type Health, healthOf } from './health.ts';
 

@@ -1,8 +1,8 @@
 // Reads a file for the check, so that the same text in another folder reads the same.
 
 import { inside, parentOf } from '../../basics/paths.ts';
-import { linkTarget, withLinks } from '../../formats/blocks.ts';
-import { splitFrontMatter } from '../../formats/markdown.ts';
+import { linkTarget, withLinks } from '../../formats/markdown/blocks.ts';
+import { splitFrontMatter } from '../../formats/markdown/markdown.ts';
 import type { Doc, View } from '../../snapshot/view.ts';
 import { withImports } from '../moving.ts';
 import type { Subject } from '../titles.ts';

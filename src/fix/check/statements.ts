@@ -1,6 +1,6 @@
 // What a text says, as the check sees it: each block, with all that gives it its meaning. It shares no code with the merge.
 
-import { type Block, blocksOf, type Container, wordingOf } from '../../formats/commonmark.ts';
+import { type Block, blocksOf, type Container, wordingOf } from '../../formats/markdown/commonmark.ts';
 import type { Subject } from '../titles.ts';
 
 export interface Statement {

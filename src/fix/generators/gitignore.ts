@@ -1,8 +1,8 @@
 // A generator has git ignore what it writes. Those files are now written by hand, and a private one must stay ignored.
 
 import { chain, child, inside, parentOf } from '../../basics/paths.ts';
-import { linesOf } from '../../formats/commonmark.ts';
 import { ignoreRules } from '../../formats/gitignore.ts';
+import { linesOf } from '../../formats/markdown/commonmark.ts';
 import { isOurs } from '../../snapshot/marks.ts';
 import type { Draft } from '../draft.ts';
 import { RULE_FOLDER } from './inputs.ts';

@@ -2,7 +2,7 @@
 // the same headings, in the same list item, after the same introduction.
 
 import { memoised } from '../../basics/collections.ts';
-import { splitFrontMatter } from '../../formats/markdown.ts';
+import { splitFrontMatter } from '../../formats/markdown/markdown.ts';
 import type { Subject } from '../titles.ts';
 import { isList, markerOf, outlineOf, type Part, partOf, printed, setLevel, setMarker } from './outline.ts';
 import { mergedParagraph } from './paragraphs.ts';

@@ -1,6 +1,6 @@
 // Markdown as a tree whose parts can be moved, and printed again exactly as they were written.
 
-import { type Block, blocksOf, linesOf, wordingOf } from '../../formats/commonmark.ts';
+import { type Block, blocksOf, linesOf, wordingOf } from '../../formats/markdown/commonmark.ts';
 
 export interface Part {
   /** A heading holds its section, `columns` the rows of its table, and an item all but its first block. */

@@ -1,6 +1,6 @@
 // People write one rule a line, which Markdown reads as one paragraph. So two versions of a paragraph can be merged.
 
-import { linesOf } from '../../formats/commonmark.ts';
+import { linesOf } from '../../formats/markdown/commonmark.ts';
 
 function plain(text: string): string {
   return text.trim().replace(/\s+/g, ' ');

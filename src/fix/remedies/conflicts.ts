@@ -2,14 +2,14 @@
 
 import { diff3Merge } from 'node-diff3';
 import { absoluteIn } from '../../basics/paths.ts';
-import { withoutReformatting } from '../../formats/blocks.ts';
-import { linesOf } from '../../formats/commonmark.ts';
-import { splitFrontMatter } from '../../formats/markdown.ts';
+import { withoutReformatting } from '../../formats/markdown/blocks.ts';
+import { linesOf } from '../../formats/markdown/commonmark.ts';
+import { splitFrontMatter } from '../../formats/markdown/markdown.ts';
 import { linksForOrigin } from '../../kinds/copied-links.ts';
 import { keptDoc, partsOf } from '../../kinds/instructions/parts.ts';
 import { originOf } from '../../model/likeness.ts';
-import { baseOf } from '../../plan/flowback.ts';
-import { splitByImports } from '../../plan/inlined-edits.ts';
+import { baseOf } from '../../plan/edits/flow-back.ts';
+import { splitByImports } from '../../plan/edits/inlined.ts';
 import { type Mark, markOf } from '../../snapshot/marks.ts';
 import type { Doc } from '../../snapshot/view.ts';
 import { ABSENT, fileOf } from '../../snapshot/world.ts';

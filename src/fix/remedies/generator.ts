@@ -2,12 +2,12 @@
 
 import { groupBy, unique } from '../../basics/collections.ts';
 import { child, firstSegment, inside, isWithin, parentOf } from '../../basics/paths.ts';
-import { bodyOf } from '../../formats/markdown.ts';
+import { bodyOf } from '../../formats/markdown/markdown.ts';
 import { tidy } from '../../formats/text.ts';
 import { intendedImports } from '../../model/imports.ts';
 import { resembles, shareIn } from '../../model/likeness.ts';
 import { load } from '../../model/load.ts';
-import { type Generator, generatorAt } from '../../plan/generators.ts';
+import { type Generator, generatorAt } from '../../plan/ownership/generators.ts';
 import { ROOT_SOURCE_NAMES } from '../../scopes/repository.ts';
 import { isOurs } from '../../snapshot/marks.ts';
 import type { Doc } from '../../snapshot/view.ts';

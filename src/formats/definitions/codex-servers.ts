@@ -1,7 +1,7 @@
 // Codex fills in no variables. It forwards some under their own names, and any other use needs a shell.
 
 import { unique } from '../../basics/collections.ts';
-import { entryText } from '../settings-entries.ts';
+import { entryText } from '../settings/entries.ts';
 import { type Dialect, joined, mapValues, refuse, slotsIn } from './dialect.ts';
 import { type Endpoint, EntryReader, limitFields, limitsIn, type Program, type Server, unlessEmpty } from './server.ts';
 import { NO_PROJECT_FOLDER, type Reference, shownValue, VARIABLE_NAME, VARIABLES, type Value } from './variables.ts';

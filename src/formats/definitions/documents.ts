@@ -2,9 +2,9 @@
 
 import { causeOf } from '../../basics/errors.ts';
 import { printable } from '../../wording/printable.ts';
-import { type Fields, frontMatterOf } from '../front-matter.ts';
-import { bodyOf } from '../markdown.ts';
-import { parseSettings, toml } from '../settings-files.ts';
+import { type Fields, frontMatterOf } from '../markdown/front-matter.ts';
+import { bodyOf } from '../markdown/markdown.ts';
+import { parseSettings, toml } from '../settings/files.ts';
 import { isTable, refuse } from './dialect.ts';
 
 export interface Document {

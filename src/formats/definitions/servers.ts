@@ -1,6 +1,6 @@
 // Each tool's entry for an MCP server.
 
-import { entryText } from '../settings-entries.ts';
+import { entryText } from '../settings/entries.ts';
 import { CODEX_SERVERS } from './codex-servers.ts';
 import { type Dialect, mapValues, refuse } from './dialect.ts';
 import type { SERVER_FORMATS } from './names.ts';

@@ -2,7 +2,7 @@
 
 import { unique } from '../../basics/collections.ts';
 import { orNothing } from '../../basics/errors.ts';
-import { type Fields, valuesOf } from '../front-matter.ts';
+import { type Fields, valuesOf } from '../markdown/front-matter.ts';
 import { type Dialect, refuse } from './dialect.ts';
 import { type DocumentFormat, isOn, MARKDOWN, refuseBinding, textAt, tomlWith } from './documents.ts';
 import type { SUBAGENT_FORMATS } from './names.ts';

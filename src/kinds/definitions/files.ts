@@ -2,8 +2,8 @@
 
 import { child, parentOf } from '../../basics/paths.ts';
 import { refuse } from '../../formats/definitions/dialect.ts';
-import { settingsText } from '../../formats/settings-entries.ts';
-import { parseSettings } from '../../formats/settings-files.ts';
+import { settingsText } from '../../formats/settings/entries.ts';
+import { parseSettings } from '../../formats/settings/files.ts';
 import { POLICY_FILE, SKILL_FILE, withManualPolicy } from '../../formats/skill-files.ts';
 import { guardedCopy } from '../../snapshot/guards.ts';
 import { marked, markOf } from '../../snapshot/marks.ts';

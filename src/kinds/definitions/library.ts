@@ -4,7 +4,7 @@ import { posix } from 'node:path';
 import { causeOf } from '../../basics/errors.ts';
 import { child, firstSegment, inside } from '../../basics/paths.ts';
 import { type Context, type Dialect, Untranslatable } from '../../formats/definitions/dialect.ts';
-import { entriesIn } from '../../formats/settings-entries.ts';
+import { entriesIn } from '../../formats/settings/entries.ts';
 import { tidy } from '../../formats/text.ts';
 import { personalPath } from '../../model/behaviour.ts';
 import { pastLinkedFolders } from '../../scopes/personal.ts';

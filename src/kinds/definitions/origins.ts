@@ -2,7 +2,7 @@
 
 import { groupBy } from '../../basics/collections.ts';
 import { digest } from '../../basics/digest.ts';
-import { holdsSecret } from '../../formats/secrets.ts';
+import { holdsSecret } from '../../formats/settings/secrets.ts';
 import { mayCopy } from '../../scopes/audience.ts';
 import { markOf } from '../../snapshot/marks.ts';
 import { isRewritten } from '../../snapshot/rewritten.ts';

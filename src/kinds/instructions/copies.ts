@@ -2,7 +2,7 @@
 
 import { unique } from '../../basics/collections.ts';
 import { isWithin, parentOf } from '../../basics/paths.ts';
-import { headerFor } from '../../formats/rule-header.ts';
+import { headerFor } from '../../formats/rules/header.ts';
 import { intendedImports } from '../../model/imports.ts';
 import { linesOf, resembles } from '../../model/likeness.ts';
 import type { Load } from '../../model/load.ts';

@@ -4,8 +4,8 @@
 import { posix } from 'node:path';
 import { memoised } from '../../basics/collections.ts';
 import { parentOf } from '../../basics/paths.ts';
-import { openingTakenForHeader } from '../../formats/loose-header.ts';
-import { splitFrontMatter } from '../../formats/markdown.ts';
+import { openingTakenForHeader } from '../../formats/markdown/loose-header.ts';
+import { splitFrontMatter } from '../../formats/markdown/markdown.ts';
 import { tidy } from '../../formats/text.ts';
 import { decodePath, markOf } from '../../snapshot/marks.ts';
 import type { Doc, View } from '../../snapshot/view.ts';

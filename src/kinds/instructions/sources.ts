@@ -2,7 +2,7 @@
 
 import { memoised } from '../../basics/collections.ts';
 import { child, inside, nameOf, parentOf } from '../../basics/paths.ts';
-import { visibleText } from '../../formats/markdown.ts';
+import { visibleText } from '../../formats/markdown/markdown.ts';
 import { follow, INTENDED, intendedImports, mentionsIn } from '../../model/imports.ts';
 import { originDoc } from '../../model/likeness.ts';
 import { scopeOf } from '../../scopes/index.ts';

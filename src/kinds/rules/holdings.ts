@@ -2,7 +2,7 @@
 
 import { remember } from '../../basics/collections.ts';
 import { inside, isWithin, nameOf } from '../../basics/paths.ts';
-import { type Condition, honours, isUnconditional } from '../../formats/rule-header.ts';
+import { type Condition, honours, isUnconditional } from '../../formats/rules/header.ts';
 import { linesOf, originOf, resembles, shareIn } from '../../model/likeness.ts';
 import type { Doc } from '../../snapshot/view.ts';
 import { type Agent, isRuleRead } from '../../tools/tool.ts';

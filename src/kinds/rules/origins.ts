@@ -2,9 +2,9 @@
 
 import { groupBy, memoised, unique } from '../../basics/collections.ts';
 import { child, inside } from '../../basics/paths.ts';
-import { EVERY_FILE, patternFor, type Tree, treeOf } from '../../formats/globs.ts';
-import type { RuleFormat } from '../../formats/rule-format.ts';
-import { type Condition, honours, type Meaning, meaningOf } from '../../formats/rule-header.ts';
+import type { RuleFormat } from '../../formats/rules/format.ts';
+import { EVERY_FILE, patternFor, type Tree, treeOf } from '../../formats/rules/globs.ts';
+import { type Condition, honours, type Meaning, meaningOf } from '../../formats/rules/header.ts';
 import { rulesIn } from '../../model/find.ts';
 import { linesOf } from '../../model/likeness.ts';
 import { mayCopy } from '../../scopes/audience.ts';

@@ -4,7 +4,7 @@
 import { groupBy, unique } from '../../basics/collections.ts';
 import { digest } from '../../basics/digest.ts';
 import { child, inside } from '../../basics/paths.ts';
-import { type Condition, conditionOf, headerFor, honours, isUnconditional } from '../../formats/rule-header.ts';
+import { type Condition, conditionOf, headerFor, honours, isUnconditional } from '../../formats/rules/header.ts';
 import { mayCopy } from '../../scopes/audience.ts';
 import type { Doc } from '../../snapshot/view.ts';
 import type { Place, RuleRead } from '../../tools/schema.ts';

@@ -3,9 +3,9 @@
 import { posix } from 'node:path';
 import { unique } from '../../basics/collections.ts';
 import { inside, parentOf } from '../../basics/paths.ts';
-import { contextsAt } from '../../formats/commonmark.ts';
-import { splitFrontMatter, visibleText } from '../../formats/markdown.ts';
-import type { RuleFormat } from '../../formats/rule-format.ts';
+import { contextsAt } from '../../formats/markdown/commonmark.ts';
+import { splitFrontMatter, visibleText } from '../../formats/markdown/markdown.ts';
+import type { RuleFormat } from '../../formats/rules/format.ts';
 import { tidy } from '../../formats/text.ts';
 import { follow, INTENDED, mentionsIn } from '../../model/imports.ts';
 import type { Doc, View } from '../../snapshot/view.ts';

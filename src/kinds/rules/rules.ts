@@ -3,7 +3,7 @@
 
 import { groupBy } from '../../basics/collections.ts';
 import { child, inside, isWithin } from '../../basics/paths.ts';
-import { conditionOf, honours, isUnconditional } from '../../formats/rule-header.ts';
+import { conditionOf, honours, isUnconditional } from '../../formats/rules/header.ts';
 import { carries } from '../../model/likeness.ts';
 import type { Agent } from '../../tools/tool.ts';
 import { note, type Problem } from '../../wording/problem.ts';

@@ -2,7 +2,7 @@
 
 import { posix } from 'node:path';
 import { child, isWithin, parentOf } from '../../basics/paths.ts';
-import { relinked } from '../../formats/blocks.ts';
+import { relinked } from '../../formats/markdown/blocks.ts';
 import { POLICY_FILE, SKILL_FILE, withManualHeader, withManualPolicy } from '../../formats/skill-files.ts';
 import { decodePath } from '../../snapshot/marks.ts';
 import { type FileEntry, fileOf } from '../../snapshot/world.ts';

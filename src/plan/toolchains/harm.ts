@@ -2,7 +2,7 @@
 
 import { posix } from 'node:path';
 import { chain, child, inside, isWithin, nameOf, parentOf } from '../../basics/paths.ts';
-import { valueAt } from '../../formats/settings-files.ts';
+import { valueAt } from '../../formats/settings/files.ts';
 import type { Bridge, Harm } from '../../kinds/kind.ts';
 import { intendedImports } from '../../model/imports.ts';
 import { mayCopy } from '../../scopes/audience.ts';

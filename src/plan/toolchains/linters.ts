@@ -1,6 +1,6 @@
 // The linters that no comment of ours can keep away.
 
-import { asStrings, valueAt } from '../../formats/settings-files.ts';
+import { asStrings, valueAt } from '../../formats/settings/files.ts';
 import { markOf } from '../../snapshot/marks.ts';
 import { atLeast } from '../../tools/tool.ts';
 import type { Intake, Toolchain } from './toolchain.ts';

@@ -3,7 +3,7 @@
 import { posix } from 'node:path';
 import type { Ignore } from 'ignore';
 import { chain, inside, nameOf } from '../../basics/paths.ts';
-import { asStrings, valueAt } from '../../formats/settings-files.ts';
+import { asStrings, valueAt } from '../../formats/settings/files.ts';
 import type { Home, Intake, NameTest, Toolchain } from './toolchain.ts';
 import { atAnyDepth, gitStyle, globs, isDotted, rulesOf, stringsAfter } from './toolchain.ts';
 

@@ -8,7 +8,7 @@ import { marked } from '../../snapshot/marks.ts';
 import type { Snapshot } from '../../snapshot/snapshot.ts';
 import type { View } from '../../snapshot/view.ts';
 import { type Entry, fileOf } from '../../snapshot/world.ts';
-import type { SlotTest } from '../slots.ts';
+import type { SlotTest } from '../ownership/slots.ts';
 import { type Objection, objectionsIn, type Proposal } from './harm.ts';
 
 export interface Toolchains {

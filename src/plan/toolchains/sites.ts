@@ -1,6 +1,6 @@
 // What builds a site from a repository's files.
 
-import { asStrings, valueAt } from '../../formats/settings-files.ts';
+import { asStrings, valueAt } from '../../formats/settings/files.ts';
 import type { Intake, NameTest, Toolchain } from './toolchain.ts';
 import { atAnyDepth, gitStyle, globs, isDotted, stringsAfter } from './toolchain.ts';
 

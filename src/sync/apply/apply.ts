@@ -6,8 +6,8 @@ import { discardLeftovers, Raced, refusesLinks, type Site } from '../../files/wr
 import { type Change, editsUsersFile } from '../../plan/change.ts';
 import type { Plan } from '../../plan/plan.ts';
 import type { Problem } from '../../wording/problem.ts';
-import { writeFailure } from '../failures.ts';
 import type { Observation } from '../observe/observe.ts';
+import { writeFailure } from '../pass/failures.ts';
 import { noteEmptyFolder, tidyAfter } from './empty-folders.ts';
 import { hiddenIn, hideAlso, hideOnly } from './hiding.ts';
 import type { Journal } from './journal.ts';

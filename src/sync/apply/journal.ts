@@ -5,7 +5,7 @@ import { newId } from '../../basics/ids.ts';
 import { inside } from '../../basics/paths.ts';
 import { type EntryWrite, writeEntry } from '../../files/entry-writer.ts';
 import { type Site, write } from '../../files/writer.ts';
-import { holdsSecret } from '../../formats/secrets.ts';
+import { holdsSecret } from '../../formats/settings/secrets.ts';
 import { type Change, editsUsersFile } from '../../plan/change.ts';
 import { markOf } from '../../snapshot/marks.ts';
 import { type Entry, fileOf } from '../../snapshot/world.ts';

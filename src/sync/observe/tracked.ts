@@ -10,8 +10,8 @@ import type { Vocabulary } from '../../kinds/vocabulary.ts';
 import { vocabularyOf } from '../../kinds/vocabulary.ts';
 import { ROOT_SOURCE_NAMES } from '../../scopes/repository.ts';
 import type { Session } from '../../settings/session.ts';
-import type { Caching } from '../cache.ts';
-import { readCache, writeCache } from '../cache.ts';
+import type { Caching } from '../pass/cache.ts';
+import { readCache, writeCache } from '../pass/cache.ts';
 
 /** Git tries each pattern on each file, so two broad ones stand for all that start with a dot, and `wanted` narrows them. */
 function selectionFor({ files, folders }: Vocabulary): { patterns: string[]; wanted: RegExp } {

@@ -1,5 +1,5 @@
 import { child } from '../../basics/paths.ts';
-import { asStrings, valueAt } from '../../formats/settings-files.ts';
+import { asStrings, valueAt } from '../../formats/settings/files.ts';
 import type { Candidate } from '../schema.ts';
 import type { Behaviour, Tool } from '../tool.ts';
 

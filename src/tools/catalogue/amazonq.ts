@@ -1,4 +1,4 @@
-import { UNSCOPED } from '../../formats/rule-dialects.ts';
+import { UNSCOPED } from '../../formats/rules/dialects.ts';
 import type { Tool } from '../tool.ts';
 
 export const amazonq: Tool = {

@@ -1,4 +1,4 @@
-import { AMP_RULES } from '../../formats/rule-dialects.ts';
+import { AMP_RULES } from '../../formats/rules/dialects.ts';
 import { type Tool, WHOLE_REPOSITORY } from '../tool.ts';
 
 export const amp: Tool = {

@@ -1,4 +1,4 @@
-import { AUGMENT_RULES } from '../../formats/rule-dialects.ts';
+import { AUGMENT_RULES } from '../../formats/rules/dialects.ts';
 import type { Tool } from '../tool.ts';
 
 export const augment: Tool = {

@@ -1,7 +1,7 @@
 import { child, isWithin } from '../../basics/paths.ts';
 import { ignoreRules } from '../../formats/gitignore.ts';
-import { CLAUDE_RULES } from '../../formats/rule-dialects.ts';
-import { asStrings, valueAt } from '../../formats/settings-files.ts';
+import { CLAUDE_RULES } from '../../formats/rules/dialects.ts';
+import { asStrings, valueAt } from '../../formats/settings/files.ts';
 import { HOOK_TIMEOUT_SECONDS, type Hook, type HookObstacle, turnedOffBy, WATCHED_TOOLS } from '../hook.ts';
 import type { ImportRules, NamedRead, Place, Read } from '../schema.ts';
 import { atLeast, type Behaviour, type Situation, type Tool, WHOLE_REPOSITORY } from '../tool.ts';

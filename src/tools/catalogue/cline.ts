@@ -1,4 +1,4 @@
-import { CLINE_RULES } from '../../formats/rule-dialects.ts';
+import { CLINE_RULES } from '../../formats/rules/dialects.ts';
 import type { Tool } from '../tool.ts';
 
 export const cline: Tool = {

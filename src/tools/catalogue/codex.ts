@@ -1,6 +1,6 @@
 import { sha256 } from '../../basics/digest.ts';
 import { chain, child } from '../../basics/paths.ts';
-import { asStrings, valueAt } from '../../formats/settings-files.ts';
+import { asStrings, valueAt } from '../../formats/settings/files.ts';
 import { HOOK_TIMEOUT_SECONDS, type HookObstacle, type HookSituation, hookCommand, turnedOffBy } from '../hook.ts';
 import type { NamedRead } from '../schema.ts';
 import { type Behaviour, ROOT_TO_START, type Tool } from '../tool.ts';

@@ -1,4 +1,4 @@
-import { CONTINUE_RULES } from '../../formats/rule-dialects.ts';
+import { CONTINUE_RULES } from '../../formats/rules/dialects.ts';
 import type { Tool } from '../tool.ts';
 
 export const continueDev: Tool = {

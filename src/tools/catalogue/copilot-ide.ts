@@ -1,4 +1,4 @@
-import { COPILOT_IDE_RULES } from '../../formats/rule-dialects.ts';
+import { COPILOT_IDE_RULES } from '../../formats/rules/dialects.ts';
 import type { Tool } from '../tool.ts';
 
 export const copilotIde: Tool = {

@@ -1,4 +1,4 @@
-import { VSCODE_CLAUDE_RULES, VSCODE_RULES } from '../../formats/rule-dialects.ts';
+import { VSCODE_CLAUDE_RULES, VSCODE_RULES } from '../../formats/rules/dialects.ts';
 import type { RuleRead } from '../schema.ts';
 import type { Tool } from '../tool.ts';
 

@@ -1,6 +1,6 @@
 import { child } from '../../basics/paths.ts';
-import { COPILOT_CLAUDE_RULES, COPILOT_RULES } from '../../formats/rule-dialects.ts';
-import { valueAt } from '../../formats/settings-files.ts';
+import { COPILOT_CLAUDE_RULES, COPILOT_RULES } from '../../formats/rules/dialects.ts';
+import { valueAt } from '../../formats/settings/files.ts';
 import { HOOK_TIMEOUT_SECONDS, type Hook, type HookObstacle, hookCommand, turnedOffBy } from '../hook.ts';
 import type { RuleRead } from '../schema.ts';
 import { ROOT_TO_START, type Tool } from '../tool.ts';

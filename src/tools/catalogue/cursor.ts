@@ -1,4 +1,4 @@
-import { CURSOR_RULES } from '../../formats/rule-dialects.ts';
+import { CURSOR_RULES } from '../../formats/rules/dialects.ts';
 import { type Tool, WHOLE_REPOSITORY } from '../tool.ts';
 
 export const cursor: Tool = {

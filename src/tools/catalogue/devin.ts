@@ -1,4 +1,4 @@
-import { CURSOR_RULES, WINDSURF_RULES } from '../../formats/rule-dialects.ts';
+import { CURSOR_RULES, WINDSURF_RULES } from '../../formats/rules/dialects.ts';
 import type { Tool } from '../tool.ts';
 
 export const devin: Tool = {

@@ -1,6 +1,6 @@
 import { unique } from '../../basics/collections.ts';
 import { child } from '../../basics/paths.ts';
-import { asStrings, valueAt } from '../../formats/settings-files.ts';
+import { asStrings, valueAt } from '../../formats/settings/files.ts';
 import { HOOK_TIMEOUT_SECONDS, type Hook, type HookObstacle, hookCommand, turnedOffBy } from '../hook.ts';
 import type { Candidate, NamedRead } from '../schema.ts';
 import { type Behaviour, type Tool, WHOLE_REPOSITORY } from '../tool.ts';

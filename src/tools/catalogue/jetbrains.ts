@@ -1,4 +1,4 @@
-import { JETBRAINS_RULES } from '../../formats/rule-dialects.ts';
+import { JETBRAINS_RULES } from '../../formats/rules/dialects.ts';
 import type { Tool } from '../tool.ts';
 
 export const jetbrains: Tool = {

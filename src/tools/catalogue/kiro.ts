@@ -1,4 +1,4 @@
-import { KIRO_RULES } from '../../formats/rule-dialects.ts';
+import { KIRO_RULES } from '../../formats/rules/dialects.ts';
 import type { Tool } from '../tool.ts';
 
 export const kiro: Tool = {

@@ -1,5 +1,5 @@
 import { child } from '../../basics/paths.ts';
-import { asStrings, valueAt } from '../../formats/settings-files.ts';
+import { asStrings, valueAt } from '../../formats/settings/files.ts';
 import { type Hook, type HookObstacle, serverCommand, turnedOffBy } from '../hook.ts';
 import type { NamedRead } from '../schema.ts';
 import { type Behaviour, type Tool, WHOLE_REPOSITORY } from '../tool.ts';

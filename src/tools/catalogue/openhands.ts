@@ -1,4 +1,4 @@
-import { OPENHANDS_RULES } from '../../formats/rule-dialects.ts';
+import { OPENHANDS_RULES } from '../../formats/rules/dialects.ts';
 import type { Tool } from '../tool.ts';
 
 export const openhands: Tool = {

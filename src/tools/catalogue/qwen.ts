@@ -1,6 +1,6 @@
 import { child } from '../../basics/paths.ts';
-import { QWEN_RULES } from '../../formats/rule-dialects.ts';
-import { asStrings, valueAt } from '../../formats/settings-files.ts';
+import { QWEN_RULES } from '../../formats/rules/dialects.ts';
+import { asStrings, valueAt } from '../../formats/settings/files.ts';
 import type { Read } from '../schema.ts';
 import { type Behaviour, ROOT_TO_START, type Tool } from '../tool.ts';
 

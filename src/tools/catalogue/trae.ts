@@ -1,4 +1,4 @@
-import { TRAE_RULES } from '../../formats/rule-dialects.ts';
+import { TRAE_RULES } from '../../formats/rules/dialects.ts';
 import type { Tool } from '../tool.ts';
 
 export const trae: Tool = {

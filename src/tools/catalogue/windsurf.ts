@@ -1,4 +1,4 @@
-import { WINDSURF_RULES } from '../../formats/rule-dialects.ts';
+import { WINDSURF_RULES } from '../../formats/rules/dialects.ts';
 import type { Tool } from '../tool.ts';
 
 export const windsurf: Tool = {
