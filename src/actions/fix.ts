@@ -13,8 +13,7 @@ import { observe } from '../sync/observe/observe.ts';
 import { lockProject, passUnderLock, refuseIfBusy } from '../sync/pass/whole.ts';
 import type { Project } from '../sync/project.ts';
 import { rememberEdits } from '../sync/record/remember.ts';
-import type { Report } from '../sync/report.ts';
-import { summaryOf } from '../sync/report.ts';
+import { type Report, summaryOf } from '../sync/report.ts';
 
 export async function proposeFixes(session: Session, project: Project, only?: FixCode): Promise<Omit<Fixes, 'after'>> {
   const { snapshot, enabled, questions } = await observe(session, project, { readOnly: true });

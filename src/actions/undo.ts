@@ -22,8 +22,7 @@ import { failureReport } from '../sync/pass/failures.ts';
 import { lockProject, passUnderLock, refuseIfBusy } from '../sync/pass/whole.ts';
 import { type Project, projectAt } from '../sync/project.ts';
 import { rememberEdits } from '../sync/record/remember.ts';
-import type { Report } from '../sync/report.ts';
-import { summaryOf } from '../sync/report.ts';
+import { type Report, summaryOf } from '../sync/report.ts';
 
 function isUndoable({ action }: LogEntry): boolean {
   return action !== 'see' && action !== 'release';

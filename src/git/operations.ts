@@ -3,8 +3,7 @@
 import { lstatSync } from 'node:fs';
 import { setTimeout as pause } from 'node:timers/promises';
 import { child } from '../basics/paths.ts';
-import type { GitLayout } from './layout.ts';
-import { HEAD_LOGS } from './layout.ts';
+import { type GitLayout, HEAD_LOGS } from './layout.ts';
 import { readObjects } from './queries.ts';
 import type { GitSite } from './run.ts';
 

@@ -1,8 +1,7 @@
 // The questions that we put to git. Paths are relative to the checkout.
 import * as z from 'zod/mini';
 import { unique } from '../basics/collections.ts';
-import type { GitSite } from './run.ts';
-import { GitFailure, runGit } from './run.ts';
+import { GitFailure, type GitSite, runGit } from './run.ts';
 
 /** `local` is a file whose edits git has been told to overlook. */
 export const trackedSchema = z.record(z.string(), z.enum(['file', 'link', 'local', 'unmerged']));

@@ -4,10 +4,8 @@ import { digest } from '../basics/digest.ts';
 import { child, inside, isWithin, nameOf } from '../basics/paths.ts';
 import { mayCopy } from '../scopes/audience.ts';
 import { marked, markOf } from '../snapshot/marks.ts';
-import type { View } from '../snapshot/view.ts';
-import { directEntry } from '../snapshot/view.ts';
-import type { Entry, FileEntry } from '../snapshot/world.ts';
-import { fileOf } from '../snapshot/world.ts';
+import { directEntry, type View } from '../snapshot/view.ts';
+import { type Entry, type FileEntry, fileOf } from '../snapshot/world.ts';
 import type { Planning } from './kind.ts';
 
 /** Programs and images cannot hold a mark, so a copied folder lists its files' digests here. */

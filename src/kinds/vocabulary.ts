@@ -5,8 +5,7 @@ import { firstSegment } from '../basics/paths.ts';
 import { PRIVATE_NAMES } from '../scopes/private-names.ts';
 import { GENERATOR_FOLDERS, REPOSITORY_SETTINGS, ROOT_SOURCE_NAMES } from '../scopes/repository.ts';
 import type { Location } from '../scopes/scope.ts';
-import type { Tool } from '../tools/tool.ts';
-import { isRuleRead } from '../tools/tool.ts';
+import { isRuleRead, type Tool } from '../tools/tool.ts';
 import { KINDS } from './index.ts';
 import type { KindLocation } from './kind.ts';
 

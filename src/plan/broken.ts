@@ -6,10 +6,8 @@ import type { LoadChecker } from '../kinds/instructions/load-checker.ts';
 import { vocabularyOf } from '../kinds/vocabulary.ts';
 import { repository } from '../scopes/repository.ts';
 import type { Snapshot } from '../snapshot/snapshot.ts';
-import type { View } from '../snapshot/view.ts';
-import { directEntry } from '../snapshot/view.ts';
-import type { Problem } from '../wording/problem.ts';
-import { note, problem } from '../wording/problem.ts';
+import { directEntry, type View } from '../snapshot/view.ts';
+import { note, type Problem, problem } from '../wording/problem.ts';
 import { shellWord } from '../wording/words.ts';
 
 export function brokenSettings(checker: LoadChecker): Problem[] {

@@ -3,14 +3,12 @@
 import { kindsOf } from '../kinds/index.ts';
 import { LoadChecker } from '../kinds/instructions/load-checker.ts';
 import { findSources, type Source } from '../kinds/instructions/sources.ts';
-import type { Bridge, Planning, WantedEntry } from '../kinds/kind.ts';
-import { place } from '../kinds/kind.ts';
+import { type Bridge, type Planning, place, type WantedEntry } from '../kinds/kind.ts';
 import { scopeOf } from '../scopes/index.ts';
 import { markOf } from '../snapshot/marks.ts';
 import type { Snapshot } from '../snapshot/snapshot.ts';
 import { View } from '../snapshot/view.ts';
-import type { Problem } from '../wording/problem.ts';
-import { note } from '../wording/problem.ts';
+import { note, type Problem } from '../wording/problem.ts';
 import { shellWord } from '../wording/words.ts';
 import { brokenLinks, brokenSettings } from './broken.ts';
 import type { Change } from './change.ts';

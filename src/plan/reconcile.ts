@@ -2,8 +2,7 @@
 
 import type { Bridge } from '../kinds/kind.ts';
 import { markOf } from '../snapshot/marks.ts';
-import type { Entry } from '../snapshot/world.ts';
-import { ABSENT, isOwnersOnly, sameEntry } from '../snapshot/world.ts';
+import { ABSENT, type Entry, isOwnersOnly, sameEntry } from '../snapshot/world.ts';
 import type { Strategy } from '../tools/schema.ts';
 import type { Change } from './change.ts';
 

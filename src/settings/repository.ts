@@ -7,7 +7,7 @@ import type { Files } from '../snapshot/world.ts';
 import { type RepositorySettings, repositorySchema, validated } from './schema.ts';
 import { parseJson } from './settings.ts';
 
-export function parseRepositorySettings(text: string): RepositorySettings {
+function parseRepositorySettings(text: string): RepositorySettings {
   const settings = validated(repositorySchema, REPOSITORY_SETTINGS, parseJson(REPOSITORY_SETTINGS, text));
   if (settings.commit && !settings.tools?.length)
     throw new Refusal(`${REPOSITORY_SETTINGS}: "commit" needs a "tools" list, such as ["claude", "gemini"].`);

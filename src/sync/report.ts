@@ -1,11 +1,9 @@
 import * as z from 'zod/mini';
 import { inside } from '../basics/paths.ts';
-import type { Change } from '../plan/change.ts';
-import { ACTIONS } from '../plan/change.ts';
+import { ACTIONS, type Change } from '../plan/change.ts';
 import { outlineSchema } from '../plan/narrow.ts';
 import { strategySchema } from '../tools/schema.ts';
-import type { Problem } from '../wording/problem.ts';
-import { isProblem, problemSchema } from '../wording/problem.ts';
+import { isProblem, type Problem, problemSchema } from '../wording/problem.ts';
 import type { Project } from './project.ts';
 
 const [text, texts] = [z.string(), z.array(z.string())];

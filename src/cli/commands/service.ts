@@ -1,5 +1,4 @@
-import type { Command } from 'commander';
-import { Option } from 'commander';
+import { type Command, Option } from 'commander';
 import type { DaemonStatus } from '../../daemon/control.ts';
 import { jobFor } from '../../service/job.ts';
 import {

@@ -6,8 +6,7 @@ import { hasCurrentLauncher } from '../../service/job.ts';
 import { managerFor } from '../../service/managers.ts';
 import { lastComplaint, logFile, readStarts, removalNotice } from '../../service/starts.ts';
 import type { Places } from '../../state/places.ts';
-import type { Problem } from '../../wording/problem.ts';
-import { problem } from '../../wording/problem.ts';
+import { type Problem, problem } from '../../wording/problem.ts';
 import { shortPath } from '../output.ts';
 import { progressInWords } from '../progress.ts';
 

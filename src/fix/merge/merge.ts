@@ -196,7 +196,7 @@ function mergeDocuments(ours: Part, theirs: Part, merging: Merging): void {
 }
 
 /** Front matter that has no place as such is kept as a comment. */
-export function asComment(header: string): string {
+function asComment(header: string): string {
   const lines = header.split('\n').slice(1, -2).join('\n').trim();
   return lines === '' ? '' : `<!-- ${lines} -->\n`;
 }

@@ -1,19 +1,14 @@
 import { innerMap, remember, unique } from '../../basics/collections.ts';
 import { chain, parentOf } from '../../basics/paths.ts';
-import type { Load } from '../../model/load.ts';
-import { load, reaches } from '../../model/load.ts';
-import type { Visit } from '../../model/route.ts';
-import { startsAnywhere } from '../../model/route.ts';
+import { type Load, load, reaches } from '../../model/load.ts';
+import { startsAnywhere, type Visit } from '../../model/route.ts';
 import { scopeOf } from '../../scopes/index.ts';
 import type { Scope } from '../../scopes/scope.ts';
-import type { Answer } from '../../snapshot/answers.ts';
-import { answerBy } from '../../snapshot/answers.ts';
+import { type Answer, answerBy } from '../../snapshot/answers.ts';
 import type { Snapshot } from '../../snapshot/snapshot.ts';
 import type { View } from '../../snapshot/view.ts';
-import type { Agent } from '../../tools/tool.ts';
-import { editionsOf } from '../../tools/tool.ts';
-import type { Fault } from './faults.ts';
-import { faultsIn } from './faults.ts';
+import { type Agent, editionsOf } from '../../tools/tool.ts';
+import { type Fault, faultsIn } from './faults.ts';
 import type { Source } from './sources.ts';
 
 interface Checked {

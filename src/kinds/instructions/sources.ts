@@ -10,8 +10,7 @@ import type { Scope } from '../../scopes/scope.ts';
 import type { Snapshot } from '../../snapshot/snapshot.ts';
 import type { Doc, View } from '../../snapshot/view.ts';
 import type { FileEntry } from '../../snapshot/world.ts';
-import type { Problem } from '../../wording/problem.ts';
-import { note, problem } from '../../wording/problem.ts';
+import { note, type Problem, problem } from '../../wording/problem.ts';
 import { unreadable } from '../../wording/unreadable.ts';
 import { shellWord } from '../../wording/words.ts';
 

@@ -6,15 +6,13 @@ import { splitFrontMatter } from '../../formats/markdown/markdown.ts';
 import { MANIFEST } from '../../kinds/folder-copy.ts';
 import { KINDS } from '../../kinds/index.ts';
 import { composedLike } from '../../kinds/instructions/parts.ts';
-import type { Planning } from '../../kinds/kind.ts';
-import { place } from '../../kinds/kind.ts';
+import { type Planning, place } from '../../kinds/kind.ts';
 import { copyOf } from '../../kinds/render.ts';
 import { originDoc, shareIn } from '../../model/likeness.ts';
 import { mayCopy } from '../../scopes/audience.ts';
 import { isTranslation, markOf } from '../../snapshot/marks.ts';
 import type { Entry } from '../../snapshot/world.ts';
-import type { Problem } from '../../wording/problem.ts';
-import { note } from '../../wording/problem.ts';
+import { note, type Problem } from '../../wording/problem.ts';
 import { listed } from '../../wording/words.ts';
 import { strategyOf } from '../reconcile.ts';
 

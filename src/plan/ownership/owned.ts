@@ -8,8 +8,7 @@ import { scopeOf } from '../../scopes/index.ts';
 import { isOurs, markOf } from '../../snapshot/marks.ts';
 import { isRewritten } from '../../snapshot/rewritten.ts';
 import type { Snapshot } from '../../snapshot/snapshot.ts';
-import type { View } from '../../snapshot/view.ts';
-import { directEntry } from '../../snapshot/view.ts';
+import { directEntry, type View } from '../../snapshot/view.ts';
 import type { Entry } from '../../snapshot/world.ts';
 
 /** The longest slot that `path` ends in. */

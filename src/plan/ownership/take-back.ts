@@ -2,17 +2,14 @@
 
 import { chain, inside, parentOf } from '../../basics/paths.ts';
 import { kindsOf } from '../../kinds/index.ts';
-import type { Sources } from '../../kinds/instructions/sources.ts';
-import { findSources } from '../../kinds/instructions/sources.ts';
+import { findSources, type Sources } from '../../kinds/instructions/sources.ts';
 import { originDoc } from '../../model/likeness.ts';
 import { isTranslation, markOf } from '../../snapshot/marks.ts';
 import { isRewritten } from '../../snapshot/rewritten.ts';
 import type { Snapshot } from '../../snapshot/snapshot.ts';
 import type { Doc, View } from '../../snapshot/view.ts';
-import type { Entry } from '../../snapshot/world.ts';
-import { ABSENT } from '../../snapshot/world.ts';
-import type { Problem } from '../../wording/problem.ts';
-import { problem } from '../../wording/problem.ts';
+import { ABSENT, type Entry } from '../../snapshot/world.ts';
+import { type Problem, problem } from '../../wording/problem.ts';
 import { shellWord } from '../../wording/words.ts';
 import type { Change } from '../change.ts';
 import { flowBack } from '../edits/flow-back.ts';

@@ -3,8 +3,7 @@
 import { asStrings, valueAt } from '../../formats/settings/files.ts';
 import { markOf } from '../../snapshot/marks.ts';
 import { atLeast } from '../../tools/tool.ts';
-import type { Intake, Toolchain } from './toolchain.ts';
-import { globs } from './toolchain.ts';
+import { globs, type Intake, type Toolchain } from './toolchain.ts';
 
 /** It allows no comment in JSON. From 2.6 it formats Markdown, and obeys no comment that follows front matter. */
 const biome: Toolchain = {

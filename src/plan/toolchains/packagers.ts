@@ -4,8 +4,18 @@ import { posix } from 'node:path';
 import type { Ignore } from 'ignore';
 import { chain, inside, nameOf } from '../../basics/paths.ts';
 import { asStrings, valueAt } from '../../formats/settings/files.ts';
-import type { Home, Intake, NameTest, Toolchain } from './toolchain.ts';
-import { atAnyDepth, gitStyle, globs, isDotted, rulesOf, stringsAfter } from './toolchain.ts';
+import {
+  atAnyDepth,
+  gitStyle,
+  globs,
+  type Home,
+  type Intake,
+  isDotted,
+  type NameTest,
+  rulesOf,
+  stringsAfter,
+  type Toolchain,
+} from './toolchain.ts';
 
 const listAt = (value: unknown, ...key: string[]): string[] | undefined => asStrings(valueAt(value, ...key));
 

@@ -1,8 +1,7 @@
 // An ignore file of ours in a tool's own folder keeps the bridges there out of a package, so none need be held back.
 
 import { chain, child, inside, nameOf, parentOf } from '../../basics/paths.ts';
-import type { Harm, Planning } from '../../kinds/kind.ts';
-import { place } from '../../kinds/kind.ts';
+import { type Harm, type Planning, place } from '../../kinds/kind.ts';
 import { vocabularyOf } from '../../kinds/vocabulary.ts';
 import { marked } from '../../snapshot/marks.ts';
 import type { Snapshot } from '../../snapshot/snapshot.ts';

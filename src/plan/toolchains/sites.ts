@@ -1,8 +1,16 @@
 // What builds a site from a repository's files.
 
 import { asStrings, valueAt } from '../../formats/settings/files.ts';
-import type { Intake, NameTest, Toolchain } from './toolchain.ts';
-import { atAnyDepth, gitStyle, globs, isDotted, stringsAfter } from './toolchain.ts';
+import {
+  atAnyDepth,
+  gitStyle,
+  globs,
+  type Intake,
+  isDotted,
+  type NameTest,
+  stringsAfter,
+  type Toolchain,
+} from './toolchain.ts';
 
 const isMarkdown: NameTest = (name) => name.endsWith('.md');
 const isDottedOrPartial: NameTest = (name) => /(^|\/)[._]/.test(name);

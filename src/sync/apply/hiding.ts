@@ -3,8 +3,7 @@
 import { unique } from '../../basics/collections.ts';
 import { inside, nameOf, parentOf } from '../../basics/paths.ts';
 import { removeEmptyFolders, write } from '../../files/writer.ts';
-import type { ExcludeFile } from '../../git/exclude-block.ts';
-import { handedOver, renderExclude } from '../../git/exclude-block.ts';
+import { type ExcludeFile, handedOver, renderExclude } from '../../git/exclude-block.ts';
 import type { Plan } from '../../plan/plan.ts';
 import { PRIVATE_NAMES } from '../../scopes/private-names.ts';
 import { sameEntry } from '../../snapshot/world.ts';

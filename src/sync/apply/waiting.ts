@@ -2,13 +2,11 @@
 
 import { inside } from '../../basics/paths.ts';
 import { tidy } from '../../formats/text.ts';
-import type { Change } from '../../plan/change.ts';
-import { editsUsersFile } from '../../plan/change.ts';
+import { type Change, editsUsersFile } from '../../plan/change.ts';
 import type { Plan } from '../../plan/plan.ts';
 import { versionOf } from '../../state/history.ts';
 import type { RepositoryRecord } from '../../state/records.ts';
-import type { Problem } from '../../wording/problem.ts';
-import { note, problem } from '../../wording/problem.ts';
+import { note, type Problem, problem } from '../../wording/problem.ts';
 import { shellWord } from '../../wording/words.ts';
 import type { Observation } from '../observe/observe.ts';
 

@@ -3,13 +3,11 @@
 import { unique } from '../../basics/collections.ts';
 import { child, parentOf } from '../../basics/paths.ts';
 import { readEntry } from '../../files/disk.ts';
-import type { Stamps } from '../../files/stamps.ts';
-import { stampOfReplaced } from '../../files/stamps.ts';
+import { type Stamps, stampOfReplaced } from '../../files/stamps.ts';
 import { type ExcludeFile, fromLatin1, parseExclude } from '../../git/exclude-block.ts';
 import { type GitLayout, gitLayoutOf } from '../../git/layout.ts';
 import type { GitSite } from '../../git/run.ts';
-import type { Vocabulary } from '../../kinds/vocabulary.ts';
-import { vocabularyOf } from '../../kinds/vocabulary.ts';
+import { type Vocabulary, vocabularyOf } from '../../kinds/vocabulary.ts';
 import type { Session } from '../../settings/session.ts';
 import type { Entry } from '../../snapshot/world.ts';
 import { installationId } from '../../state/installation-id.ts';

@@ -4,14 +4,11 @@ import { memoised, unique } from '../../basics/collections.ts';
 import { nameOf, parentOf } from '../../basics/paths.ts';
 import { stampAt, UNSETTLED } from '../../files/stamps.ts';
 import { asGitSees, type GitLayout } from '../../git/layout.ts';
-import type { Tracked } from '../../git/queries.ts';
-import { listTracked } from '../../git/queries.ts';
-import type { Vocabulary } from '../../kinds/vocabulary.ts';
-import { vocabularyOf } from '../../kinds/vocabulary.ts';
+import { listTracked, type Tracked } from '../../git/queries.ts';
+import { type Vocabulary, vocabularyOf } from '../../kinds/vocabulary.ts';
 import { ROOT_SOURCE_NAMES } from '../../scopes/repository.ts';
 import type { Session } from '../../settings/session.ts';
-import type { Caching } from '../pass/cache.ts';
-import { readCache, writeCache } from '../pass/cache.ts';
+import { type Caching, readCache, writeCache } from '../pass/cache.ts';
 
 /** Git tries each pattern on each file, so two broad ones stand for all that start with a dot, and `wanted` narrows them. */
 function selectionFor({ files, folders }: Vocabulary): { patterns: string[]; wanted: RegExp } {

@@ -20,8 +20,7 @@ import { trackedSchema } from '../../git/queries.ts';
 import type { Session } from '../../settings/session.ts';
 import { readStateJson, writeStateFile } from '../../state/state-files.ts';
 import type { Project } from '../project.ts';
-import type { Report } from '../report.ts';
-import { reportSchema } from '../report.ts';
+import { type Report, reportSchema } from '../report.ts';
 import type { PassOptions } from './options.ts';
 
 export interface Caching extends Pick<PassOptions, 'sameFolders'> {

@@ -2,15 +2,13 @@
 
 import { digest } from '../../basics/digest.ts';
 import { inside } from '../../basics/paths.ts';
-import type { Change } from '../../plan/change.ts';
-import { editsUsersFile } from '../../plan/change.ts';
+import { type Change, editsUsersFile } from '../../plan/change.ts';
 import type { Plan } from '../../plan/plan.ts';
 import { markOf } from '../../snapshot/marks.ts';
 import { fileOf } from '../../snapshot/world.ts';
 import { keep, versionOf } from '../../state/history.ts';
 import type { Places } from '../../state/places.ts';
-import type { RepositoryRecord } from '../../state/records.ts';
-import { recentEditsIn } from '../../state/records.ts';
+import { type RepositoryRecord, recentEditsIn } from '../../state/records.ts';
 import type { Applied } from '../apply/apply.ts';
 import { earlierRestores } from '../apply/waiting.ts';
 import type { Observation } from '../observe/observe.ts';
