@@ -1,4 +1,5 @@
 // Bundles the command into dist/, split so that a command loads only the code that it can reach.
+import { hash } from 'node:crypto';
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { build } from 'rolldown';
@@ -88,14 +89,6 @@ function licencesOf(builds) {
 
 rmSync(dist, { recursive: true, force: true });
 const builds = await Promise.all([
-  ...Object.keys(PROGRAMS).map((name) =>
-    bundle({
-      input: 'src/entry.ts',
-      target: 'es2015',
-      define: { PROGRAM: `"${name}.cjs"` },
-      output: { dir: dist, entryFileNames: `${name}.cjs` },
-    }),
-  ),
   bundle({
     input: PROGRAMS,
     plugins: [librariesApart, commandersModules, plainExports],
@@ -120,6 +113,15 @@ const builds = await Promise.all([
     }),
   ),
 ]);
+const BUILD = hash('sha256', builds.flatMap(({ output }) => output.map(({ code }) => code)).join()).slice(0, 8);
+for (const name of Object.keys(PROGRAMS)) {
+  await bundle({
+    input: 'src/entry.ts',
+    target: 'es2015',
+    define: { PROGRAM: `"${name}.cjs"`, BUILD: `"${BUILD}"` },
+    output: { dir: dist, entryFileNames: `${name}.cjs` },
+  });
+}
 writeFileSync(join(dist, 'LICENSES.txt'), licencesOf(builds).join('\n\n'));
 chmodSync(join(dist, 'agentsync.cjs'), 0o755);
 await saveBytecode(dist);

@@ -127,6 +127,8 @@ async function reverse(
       ...pathsOf(({ action, strategy }) => action === 'mirror' || strategy !== null),
     ]);
   record.held = record.held.filter((path) => !pathsOf(({ action }) => action === 'undo').includes(path));
+  // A file as it was before a fix is no edit of what the fix made.
+  for (const path of pathsOf(({ action }) => action === 'fix')) record.newcomers = { ...record.newcomers, [path]: [] };
   writeRecord(session.places, record);
   const report = await passUnderLock(session, project, { mode: 'sync', trigger: 'undo' }, journal);
   return { ...report, changes: [...undone.map((change) => summaryOf(project.root, change)), ...report.changes] };

@@ -1,13 +1,25 @@
 // Loads the files of dist/lib from saved bytecode, each when it is first needed. Node's own modules are fetched and not
 // imported, because the version check comes first.
 import type { Script } from 'node:vm';
-import { orNothing } from '../basics/errors.ts';
+import { causeOf, orNothing } from '../basics/errors.ts';
+
+/** Tells this release's bytecode from any that an earlier one left. Set by the build. */
+declare const BUILD: string;
 
 const dist = import.meta.dirname;
 
+/** Not an exception: a parser that is missing would pass for a file that it cannot parse. Any pass is safe to interrupt. */
+function sourceOf(name: string): string {
+  try {
+    return process.getBuiltinModule('node:fs').readFileSync(`${dist}/lib/${name}`, 'utf8');
+  } catch (error) {
+    console.error(`agentsync: ${dist}/lib/${name}: ${causeOf(error)}. Start agentsync again, or install it again.`);
+    return process.exit(1);
+  }
+}
+
 function scriptOf(name: string, filename: string, cachedData?: Buffer): Script {
-  const source = process.getBuiltinModule('node:fs').readFileSync(`${dist}/lib/${name}`, 'utf8');
-  const wrapped = `(function (exports, require, module, __filename, __dirname) {${source}\n})`;
+  const wrapped = `(function (exports, require, module, __filename, __dirname) {${sourceOf(name)}\n})`;
   return new (process.getBuiltinModule('node:vm').Script)(wrapped, { filename, cachedData });
 }
 
@@ -38,7 +50,7 @@ export function boot(program: string): void {
   const { readFileSync, statSync } = process.getBuiltinModule('node:fs');
   // V8 accepts bytecode from another build of Node and may then crash, so each build has a folder of its own.
   const { size, mtimeMs } = statSync(process.execPath);
-  const saved = `${dist}/bytecode/${process.version}-${size}-${Math.trunc(mtimeMs)}`;
+  const saved = `${dist}/bytecode/${BUILD}-${process.version}-${size}-${Math.trunc(mtimeMs)}`;
   const modules = new Map<string, { exports: unknown }>();
 
   const load = (request: string): unknown => {

@@ -5,6 +5,7 @@ import type { Advised } from '../advice/advice.ts';
 import { type Group, worstFirst } from '../advice/groups.ts';
 import type { Report } from '../sync/report.ts';
 import { BUILT_IN_TOOLS } from '../tools/index.ts';
+import { printableCommand } from '../wording/printable.ts';
 import { isProblem, type Problem } from '../wording/problem.ts';
 import { aboutTokens, count, listed } from '../wording/words.ts';
 import { paint, paragraph, shortPath, width } from './output.ts';
@@ -22,8 +23,9 @@ export function titleOf(home: string, project: Pick<Report, 'path' | 'kind'>): s
 
 /** A command stays on one line, to be pasted, also where it ends a sentence. */
 function remedyLines(remedy: string): string[] {
-  const short = remedy.replaceAll(` ${homedir()}/`, ' ~/');
-  const start = short.search(/(?<=^|: )(agentsync|git|printf|rm|systemctl) /);
+  const words = remedy.replaceAll(` ${homedir()}/`, ' ~/');
+  const start = words.search(/(?<=^|: )(agentsync|git|printf|rm|systemctl) /);
+  const short = start < 0 ? words : words.slice(0, start) + printableCommand(words.slice(start));
   const line = `→ ${short}`;
   if (start === 0 || line.length + 4 <= width()) return [`    ${paint('cyan', line)}`];
   if (start < 0) return paragraph(line, 4, 'cyan');

@@ -108,6 +108,7 @@ function list(walk: Walk, folder: string, index: FolderIndex): Listing {
   } catch (error) {
     if (folder === '') throw error;
     if (!isMissing(error)) index.unreadable[folder] = whyUnreadable(error);
+    else if (folder.includes('\uFFFD')) index.unreadable[folder] = 'its name is not UTF-8';
     stamp = UNSETTLED;
   }
   const has = (wanted: string): boolean => entries.some(({ name }) => name === wanted);

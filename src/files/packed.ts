@@ -49,8 +49,8 @@ export function everyPacked(packed: Packed, test: (path: string, stamp: number) 
   return start === packed.endings.length;
 }
 
+/** Empty if it is damaged. */
 export function unpack(packed: Packed): Map<string, number> {
   const stamps = new Map<string, number>();
-  everyPacked(packed, (path, stamp) => Boolean(stamps.set(path, stamp)));
-  return stamps;
+  return everyPacked(packed, (path, stamp) => Boolean(stamps.set(path, stamp))) ? stamps : new Map();
 }

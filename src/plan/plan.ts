@@ -40,6 +40,7 @@ export interface Plan {
   problems: readonly Problem[];
   twins: ReadonlyMap<string, Shared>;
   twinEditors: readonly string[];
+  newcomers: Snapshot['newcomers'];
   entries: EntryPlan;
 }
 
@@ -66,6 +67,7 @@ export function planWithdrawal(snapshot: Snapshot, reason: string): Plan {
     problems,
     twins: new Map(),
     twinEditors: [],
+    newcomers: snapshot.newcomers,
     entries: { changes: [], settled: [] },
   };
 }
@@ -125,6 +127,7 @@ export function planProject(snapshot: Snapshot, beforeBridges?: () => void): Pla
     problems: [...taken.problems, ...found.problems, ...unmended, ...twins.problems, ...broken, ...forOthers],
     twins: twins.shared,
     twinEditors: [...twins.editors],
+    newcomers: twins.newcomers,
     entries: entryPlan,
   };
 }

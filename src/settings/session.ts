@@ -8,7 +8,7 @@ import { ENTRY_FILE } from '../installation.ts';
 import type { World } from '../snapshot/world.ts';
 import { currentPlaces, type Places } from '../state/places.ts';
 import { CORE_TOOLS } from '../tools/index.ts';
-import type { Agent, Tool } from '../tools/tool.ts';
+import type { Agent, Environment, Tool } from '../tools/tool.ts';
 import { type Machine, surveyMachine, versionsSeen } from './detection.ts';
 import { agentsNamed, catalogueOf, DEFAULTS, keyFor, overridden, readSettings, type Settings } from './settings.ts';
 import { workspacePaths } from './workspaces.ts';
@@ -63,9 +63,9 @@ interface Selection {
   named?: { agents: Agent[]; from: 'environment' | 'settings' };
 }
 
-function selectionIn(settings: Settings): Selection {
+export function selectionIn(settings: Settings, env: Environment = process.env): Selection {
   const catalogue = catalogueOf(settings);
-  const fromEnvironment = process.env.AGENTSYNC_TOOLS?.split(',').filter((entry) => entry.trim() !== '');
+  const fromEnvironment = env.AGENTSYNC_TOOLS?.split(',').filter((entry) => entry.trim() !== '');
   const entries = fromEnvironment?.length ? fromEnvironment : settings.tools;
   const from = entries === fromEnvironment ? 'environment' : 'settings';
   return { catalogue, named: entries && { agents: agentsNamed(catalogue, entries, 'AGENTSYNC_TOOLS'), from } };

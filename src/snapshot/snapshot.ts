@@ -58,6 +58,8 @@ export interface Snapshot {
   twins: Readonly<Record<string, { hash: string; source?: string }>>;
   /** The twins and sources with an uncommitted edit that a person made there, and not we. */
   twinEditors: readonly string[];
+  /** The names whose file we saw deleted, each with the files that its successor has been the same as. */
+  newcomers: Readonly<Record<string, readonly string[]>>;
   /** Our edits of the last few minutes, oldest first, with the digests of the text before and after. */
   recentEdits: readonly { path: string; before: string; after: string }[];
   /** Bridges that another installation, such as a container's, has asked for in this checkout. */

@@ -33,6 +33,7 @@ const recordSchema = z.object({
   twins: z.record(z.string(), z.string()),
   twinSources: z.optional(z.record(z.string(), z.string())),
   twinEditors: z.optional(z.array(z.string())),
+  newcomers: z.optional(z.record(z.string(), z.array(z.string()))),
   recentEdits: z.optional(
     z.array(z.object({ path: z.string(), before: z.string(), after: z.string(), time: z.number() })),
   ),
@@ -58,6 +59,14 @@ const RECENT_MS = 10 * 60_000;
 
 export function recentEditsIn({ recentEdits = [] }: RepositoryRecord): NonNullable<RepositoryRecord['recentEdits']> {
   return recentEdits.filter(({ time }) => Date.now() - time < RECENT_MS);
+}
+
+/** `newcomers`, with each path spelt another way. */
+export function withPaths(
+  newcomers: Readonly<Record<string, readonly string[]>>,
+  spell: (path: string) => string,
+): Record<string, string[]> {
+  return Object.fromEntries(Object.entries(newcomers).map(([path, others]) => [spell(path), others.map(spell)]));
 }
 
 export function recordFile({ state }: Places, root: string): string {

@@ -10,6 +10,11 @@ export function printable(text: string): string {
   return text.replace(CONTROLS, escaped);
 }
 
+/** Like `printable`, for a command whose odd words stand in single quotes. Bash and zsh read it as it was. */
+export function printableCommand(command: string): string {
+  return command.replace(CONTROLS, (character) => `'$'${escaped(character)}''`);
+}
+
 /** Like `printable`, for a whole file: line ends and tabs stay. */
 export function printableText(text: string): string {
   return text

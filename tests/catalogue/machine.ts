@@ -57,6 +57,7 @@ export class Machine {
       approved: this.approved,
       twins: {},
       twinEditors: [],
+      newcomers: {},
       recentEdits: [],
       textFromHistory: no,
       catalogue: BUILT_IN_TOOLS,

@@ -47,6 +47,12 @@ test('is left to a command that has other settings than the daemon', async () =>
   expect(box.home.ok('status')).toContain('"symlinks": expected boolean');
 });
 
+test('is left to a command whose list of tools has a mistake', async () => {
+  const { box } = await withAProblem();
+  box.env.AGENTSYNC_TOOLS = 'cloude';
+  expect(box.home.run('status')).toMatchObject({ status: 2, stderr: expect.stringContaining('not a known tool') });
+});
+
 test('is left to the command when the daemon hangs', async () => {
   const { box, daemon } = await withAProblem();
   daemon.kill('SIGSTOP');

@@ -89,7 +89,7 @@ export class Checkout extends Machine {
   sync() {
     const keep = (text) => this.remember(text);
     this.last = this.plan('repository');
-    const { changes, problems, twins, twinEditors, kept } = this.last;
+    const { changes, problems, twins, twinEditors, newcomers, kept } = this.last;
     this.claimed.repository.push(...kept);
     for (const { after } of changes) if (markOf(after)) keep(markOf(after).text);
     const edits = changes
@@ -98,6 +98,7 @@ export class Checkout extends Machine {
     this.memory = {
       twins: Object.fromEntries([...twins].map(([path, { text, source }]) => [path, { hash: keep(text), source }])),
       twinEditors,
+      newcomers,
       recentEdits: [...(this.memory.recentEdits ?? []), ...edits],
     };
     this.codes = problems.map(({ code }) => code);

@@ -1,5 +1,7 @@
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { CANARY, RULES, sandbox } from '../support/sandbox.ts';
+import { CANARY, RULES, sandbox, which } from '../support/sandbox.ts';
 
 const FOUR = 'claude@2.1.358,codex,gemini,copilot';
 const BLOCK = '<!-- BEGIN:framework -->\nThis framework has changed.\n<!-- END:framework -->\n';
@@ -221,4 +223,20 @@ test('imports that a tool does not expand are one problem, and an inlined chain 
   );
   expect(repo.problems()).toMatchObject([{ tools: ['codex'], message: expect.stringContaining('a.md and b.md') }]);
   expect(repo.timesLoaded('claude', CANARY, 'src')).toBe(1);
+});
+
+// A Mac's disks refuse such a name.
+test.runIf(process.platform === 'linux')('a folder whose name is not UTF-8 is named, and not passed over', () => {
+  const repo = sandbox().repo({ 'AGENTS.md': RULES });
+  fs.mkdirSync(Buffer.concat([Buffer.from(`${repo.root}/`), Buffer.from('caf\u00e9', 'latin1')]));
+  repo.sync();
+  expect(repo.ok('status', '.')).toContain('its name is not UTF-8');
+});
+
+test('a remedy can be pasted from the terminal, though the path holds a tab', () => {
+  const box = sandbox();
+  const repo = box.repo({ 'AGENTS.md': RULES, 'CLAUDE.md': `${RULES}And one more.\n` }, 'a\tb');
+  const [, remedy] = /→ (agentsync fix .*)/.exec(repo.ok('status', '.'));
+  execFileSync(which('bash'), ['-c', `agentsync() { node "$0" "$@"; }; ${remedy}`, box.command], { env: box.env });
+  expect(repo.read('AGENTS.md')).toContain('And one more.');
 });

@@ -74,3 +74,10 @@ describe('saved bytecode', () => {
     expect([said, saved()]).toEqual(['0.0.1\n', []]);
   });
 });
+
+test("a parser that has gone from the package ends the command, and is not taken for a fault in the person's file", () => {
+  const box = sandbox('claude@2.1.271,cursor');
+  const repo = box.repo({ 'AGENTS.md': RULES, '.claude/rules/r.md': '---\npaths: ["src/*.ts"] # why\n---\nRule.\n' });
+  fs.rmSync(path.join(path.dirname(installCopy(box, 'package')), 'lib/yaml.cjs'));
+  expect(repo.run('sync', '.')).toMatchObject({ status: 1, stdout: '', stderr: expect.stringContaining('yaml.cjs') });
+});

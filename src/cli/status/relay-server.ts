@@ -5,7 +5,7 @@ import { orNothing } from '../../basics/errors.ts';
 import type { DaemonStatus } from '../../daemon/control.ts';
 import { VERSION } from '../../installation.ts';
 import { variablesIn } from '../../settings/detection.ts';
-import type { Session } from '../../settings/session.ts';
+import { type Session, selectionIn } from '../../settings/session.ts';
 import { readSettings } from '../../settings/settings.ts';
 import { forScreen } from '../output.ts';
 import { statusLines } from './lines.ts';
@@ -14,20 +14,22 @@ import { daemonsAdvice, ownStanding, unwatchedRoots } from './standing.ts';
 
 const askerSchema = z.object({
   version: z.literal(VERSION),
-  places: z.object({ home: z.string(), settingsFile: z.string() }),
+  places: z.object({ settingsFile: z.string() }),
   env: z.record(z.string(), z.string()),
   screen: z.object({ colourful: z.boolean(), columns: z.optional(z.number()) }),
 });
 
 function textFor(request: string, own: Session, daemon: DaemonStatus): string | undefined {
   const { places, env, screen } = askerSchema.parse(JSON.parse(request));
-  if (places.home !== own.places.home || places.settingsFile !== own.places.settingsFile) return undefined;
+  if (env.HOME !== process.env.HOME || places.settingsFile !== own.places.settingsFile) return undefined;
   // The settings may have changed a moment ago, and the shell's variables say where the tools' hooks are.
   const machine = { ...own.machine, env: variablesIn(env, own.catalogue) };
   const session = { ...own, settings: readSettings(places.settingsFile), machine };
+  // A mistake in the shell's list of tools is for the command to report.
+  selectionIn(session.settings, env);
   if (unwatchedRoots(session, daemon).length > 0) return undefined;
   const standing = { ...ownStanding(session, daemon), served: daemon.served, advice: daemonsAdvice(session, daemon) };
-  return `${TEXT_MARK}${forScreen(screen, () => statusLines(places.home, standing)).join('\n')}\n${TEXT_MARK}`;
+  return `${TEXT_MARK}${forScreen(screen, () => statusLines(own.places.home, standing)).join('\n')}\n${TEXT_MARK}`;
 }
 
 /** Undefined for any other request, and wherever the command would see more than the daemon does. */

@@ -18,16 +18,6 @@ export function isUnrelated(base: string, text: string): boolean {
   return isMostlyGone(base, text) && shareIn(fileOf(base), fileOf(text)) < LEAST_SHARE;
 }
 
-/** Whether `text` has every line of `base`, in their order. */
-export function onlyAdds(base: string, text: string): boolean {
-  const lines = text.split('\n');
-  let next = 0;
-  return base.split('\n').every((line) => {
-    next = lines.indexOf(line, next) + 1;
-    return next > 0;
-  });
-}
-
 /**
  * An editor or a script that read `path` before we added lines to it saves `text` without them. Returns `text` with those
  * lines again. `shared` is what we last left there.

@@ -14,10 +14,11 @@ import { fileOf } from '../../snapshot/world.ts';
 import { byFixing, type Problem, problem } from '../../wording/problem.ts';
 import { count } from '../../wording/words.ts';
 import type { Change } from '../change.ts';
-import { isUnrelated, onlyAdds, withOverwrittenLines } from './overwrites.ts';
+import { deletedBeside, type Newcomers, noteSame, wouldTake } from './newcomers.ts';
+import { isUnrelated, withOverwrittenLines } from './overwrites.ts';
 import { rewrite, textNow } from './rewrite.ts';
 
-/** The text that a twin shares with its source, or last did. One whose source was deleted is its own. */
+/** The text that a twin shares with its source, or last did. */
 export interface Shared {
   text: string;
   source: string;
@@ -28,6 +29,8 @@ export interface Mirroring {
   shared: Map<string, Shared>;
   /** See `Snapshot.twinEditors`. */
   editors: Set<string>;
+  /** See `Snapshot.newcomers`. */
+  newcomers: Newcomers;
   problems: Problem[];
 }
 
@@ -111,11 +114,9 @@ function mirror(snapshot: Snapshot, view: View, source: Doc, twins: readonly Doc
     const remembered = rememberedText(snapshot, source, twin);
     const base = own === started ? own : commonText(snapshot, view, source, twin, remembered);
     if (base === undefined || base.trim() === '') continue;
-    // The source may have been deleted, and a new file given its name. If we saw that, it may add to a twin and no more.
-    if (remembered === undefined && snapshot.twins[twin.real] && !onlyAdds(base, started)) {
-      result.shared.set(twin.real, { text: own, source: twin.real });
-      continue;
-    }
+    if (own === started) noteSame(result.newcomers, source, twin);
+    else if (wouldTake(snapshot, source, started, twin, base) || wouldTake(snapshot, twin, own, source, base)) continue;
+    // The source may have been deleted unseen, and a new file given its name.
     if (remembered === undefined && isUnrelated(base, started)) continue;
     // An edit that is in both already may be a person's in either.
     const earlier = own === started ? (remembered ?? '') : base;
@@ -163,7 +164,13 @@ function apart(view: View, { folder, doc }: Source, sibling: Doc, clashes: boole
 }
 
 export function mirrorTwins(snapshot: Snapshot, view: View, sources: readonly Source[]): Mirroring {
-  const result: Mirroring = { edits: [], shared: new Map(), editors: new Set(snapshot.twinEditors), problems: [] };
+  const result: Mirroring = {
+    edits: [],
+    shared: new Map(),
+    editors: new Set(snapshot.twinEditors),
+    newcomers: { ...snapshot.newcomers },
+    problems: [],
+  };
   for (const source of sources) {
     const siblings = siblingsOf(snapshot, view, source);
     const twins = siblings
@@ -171,9 +178,7 @@ export function mirrorTwins(snapshot: Snapshot, view: View, sources: readonly So
       // When one was replaced by an import of the other, that other must not come to import itself.
       .filter((twin) => !intendedImports(view, twin).some(({ real }) => real === source.doc.real))
       .filter((twin) => !source.imports.some(({ real }) => real === twin.real));
-    // It was a twin, and has outlived its source.
-    if (snapshot.twins[source.doc.real])
-      result.shared.set(source.doc.real, { text: textNow(view, source.doc), source: source.doc.real });
+    for (const path of deletedBeside(snapshot, view, source)) result.newcomers[path] = [];
     const clashing = twins.length > 0 ? mirror(snapshot, view, source.doc, twins, result) : undefined;
 
     for (const sibling of siblings) {

@@ -21,7 +21,7 @@ import type { Snapshot } from '../../snapshot/snapshot.ts';
 import { approvalsFile, readApprovals } from '../../state/approvals.ts';
 import { textFromHistory } from '../../state/history.ts';
 import type { Places } from '../../state/places.ts';
-import { type RepositoryRecord, readRecord, recentEditsIn, recordFile } from '../../state/records.ts';
+import { type RepositoryRecord, readRecord, recentEditsIn, recordFile, withPaths } from '../../state/records.ts';
 import { type Caching, foldersOf } from '../pass/cache.ts';
 import { type Project, sessionIn, toolHomes } from '../project.ts';
 import { type Checkout, neededByOthers, openCheckout, ownExcludes } from './checkout.ts';
@@ -197,6 +197,7 @@ export async function observe(shared: Session, project: Project, caching: Observ
       }),
     ),
     twinEditors: (record.twinEditors ?? []).map((name) => child(root, name)),
+    newcomers: withPaths(record.newcomers ?? {}, (name) => absoluteIn(root, name)),
     recentEdits: recentEditsIn(record).map((edit) => ({ ...edit, path: absoluteIn(root, edit.path) })),
     neededByOthers: checkout ? neededByOthers(checkout).map((name) => child(root, name)) : [],
     serverFiles: Object.keys(record.bridges).flatMap((name) =>

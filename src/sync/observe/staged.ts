@@ -136,6 +136,7 @@ export async function observeStaged(
       everyFolder: () => folders.map((folder) => folder.slice(root.length)),
       twins: {},
       twinEditors: [],
+      newcomers: {},
       recentEdits: [],
     },
   };

@@ -8,7 +8,7 @@ import { markOf } from '../../snapshot/marks.ts';
 import { fileOf } from '../../snapshot/world.ts';
 import { keep, versionOf } from '../../state/history.ts';
 import type { Places } from '../../state/places.ts';
-import { type RepositoryRecord, recentEditsIn } from '../../state/records.ts';
+import { type RepositoryRecord, recentEditsIn, withPaths } from '../../state/records.ts';
 import type { Applied } from '../apply/apply.ts';
 import { earlierRestores } from '../apply/waiting.ts';
 import type { Observation } from '../observe/observe.ts';
@@ -83,6 +83,8 @@ export function rememberPass(
   noteEntries(record, made);
   settleEntries(record, plan.entries.settled);
   record.bridges = bridgeRecords(observation, plan, written);
+  if (Object.keys(plan.newcomers).length > 0)
+    record.newcomers = withPaths(plan.newcomers, (path) => inside(record.root, path));
   if (linksRefused) record.refusesSymlinks = true;
   if (Object.keys(record.bridges).length === 0) record.emptyFolders = [];
   if (plan.changes.every((change) => !editsUsersFile(change) || written.has(change.path)))
