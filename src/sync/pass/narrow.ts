@@ -63,7 +63,7 @@ export async function narrowPass(
   const headMayMove = checkout !== undefined && mayBeMovingHead(checkout.layout);
   const snapshot = narrowed(whole.snapshot, outline, reach);
   const { plan, waiting } = await questions.settle(() => {
-    const plan = partInReach(planProject(snapshot), reach);
+    const plan = partInReach(planProject(snapshot, questions.checkpoint), reach);
     return { plan, ...permitted(whole, plan, { mode: 'sync' }) };
   });
 
