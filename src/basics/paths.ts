@@ -38,6 +38,15 @@ export function chain(top: string, bottom: string): string[] {
   return folders.reverse();
 }
 
+/** At most `amount` of these folders, those nearest the top. */
+export function shallowest(folders: readonly string[], amount: number): string[] {
+  const byDepth = Map.groupBy(folders, (folder) => folder.split('/').length);
+  return [...byDepth]
+    .sort(([a], [b]) => a - b)
+    .flatMap(([, level]) => level)
+    .slice(0, amount);
+}
+
 export function expandHome(home: string, path: string): string {
   return path === '~' || path.startsWith('~/') ? home + path.slice(1) : path;
 }

@@ -1,7 +1,7 @@
 // What is watched: in each project the folders of its instruction files, and in those in use, every folder.
 
 import { causeOf, codeOf } from '../basics/errors.ts';
-import { child } from '../basics/paths.ts';
+import { child, shallowest } from '../basics/paths.ts';
 import { slowDiskOf } from '../files/mounts.ts';
 import type { Report } from '../sync/report.ts';
 import { FolderWatcher } from './folder-watcher.ts';
@@ -12,6 +12,8 @@ import type { Watcher, WatchListener } from './watcher.ts';
 export const MAX_IN_USE = 8;
 /** For those together. Each costs a kilobyte. */
 const MAX_WIDE_WATCHES = 8000;
+/** For each that does not fit. A new source is most likely near the top, where the packages are. */
+const TOP_WATCHES = 1000;
 
 function wideKey({ root }: WatchedProject): string {
   return `${root}\0all`;
@@ -73,7 +75,7 @@ export class Watches {
     const taken = this.inUse.values().reduce((sum, each) => (Number.isFinite(each) ? sum + each : sum), -had);
     const fits = taken + folders.length <= MAX_WIDE_WATCHES;
     this.inUse.set(project, fits ? folders.length : Number.POSITIVE_INFINITY);
-    const wanted = fits ? [...folders, ...(gitDir ? [child(gitDir, 'info')] : [])] : [];
+    const wanted = [...(fits ? folders : shallowest(folders, TOP_WATCHES)), ...(gitDir ? [child(gitDir, 'info')] : [])];
     return this.watcher.follow(wideKey(project), { folders: wanted, trees: [root] }) || !fits;
   }
 

@@ -189,13 +189,13 @@ async function daemonRows(machine, folder) {
   return daemon;
 }
 
-async function newSourceRow(label, repository) {
+async function newSourceRow(label, repository, depth) {
   const files = execFileSync('git', ['ls-files'], { cwd: repository, encoding: 'utf8', maxBuffer: 2 ** 28 }).split(
     '\n',
   );
   const folders = files.map((file) => path.join(repository, path.dirname(file))).sort((a, b) => b.length - a.length);
-  const [folder] = folders;
-  if (fs.existsSync(path.join(folder, 'GEMINI.md'))) throw new Error(`${folder} is bridged already`);
+  const isAtDepth = (each) => !depth || path.relative(repository, each).split('/').length === depth;
+  const folder = folders.find((each) => isAtDepth(each) && !fs.existsSync(path.join(each, 'GEMINI.md')));
   fs.writeFileSync(path.join(folder, 'AGENTS.md'), 'New.\n');
   row(label, ms(await until(() => fs.existsSync(path.join(folder, 'GEMINI.md')), 20)));
 }
@@ -318,6 +318,8 @@ const SUITES = {
     machine.againstNode('explain', ['agentsync', 'explain'], { cwd }, 3);
     const daemon = await daemonRows(machine);
     await scalingRows(daemon, small, { copied: sources.filter((each) => !twinned.includes(each)), twinned });
+    await newSourceRow('new source three folders down, repository in use', cwd, 3);
+    await pause(10_000);
     await newSourceRow('new deep source, repository in use', cwd);
     git(cwd, 'commit', '--quiet', '--all', '--message=work');
     git(cwd, 'switch', '--quiet', '--orphan', 'empty');

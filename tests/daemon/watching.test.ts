@@ -1,6 +1,8 @@
 // Each watcher, through the daemon. Off a Mac, the one for macOS runs on Node's own recursive watch.
 import fs from 'node:fs';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { WatchedProject } from '../../src/daemon/watched-project.ts';
+import { Watches } from '../../src/daemon/watches.ts';
 import { CANARY, eventually, RULES, sandbox } from '../support/sandbox.ts';
 import { COPY, caughtUp, preload, pretend, watchingOn } from './support.ts';
 
@@ -146,6 +148,23 @@ describe.for([...new Set([process.platform, 'darwin'])])('as on %s', (platform) 
     }
   });
 });
+
+test.runIf(process.platform === 'linux')(
+  'a project in use that is too large to watch is watched near its top',
+  async () => {
+    const { root } = sandbox().folder('large', { 'packages/shop/x': '' });
+    const deep = Array.from({ length: 9000 }, (_, n) => `${root}/packages/shop/src/${n}`);
+    const heard = [];
+    const watches = new Watches('/nowhere', { event: (path) => heard.push(path), gap() {} });
+    onTestFinished(() => watches.close());
+    const project = new WatchedProject(root);
+    project.pace.usedAt = Date.now();
+    watches.noteUse(project);
+    expect(watches.widen(project, () => [...deep, `${root}/packages/shop`])).toBe(true);
+    fs.writeFileSync(`${root}/packages/shop/AGENTS.md`, RULES);
+    await eventually(() => expect(heard).toContain(`${root}/packages/shop/AGENTS.md`));
+  },
+);
 
 test('on macOS a workspace has one watch, whatever happens in it, and the home folder has none', async () => {
   const box = sandbox();

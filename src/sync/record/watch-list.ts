@@ -1,7 +1,7 @@
 // What the daemon has to watch in one project.
 
 import { unique } from '../../basics/collections.ts';
-import { chain, child, isWithin, parentOf } from '../../basics/paths.ts';
+import { chain, child, isWithin, parentOf, shallowest } from '../../basics/paths.ts';
 import { foldersIn } from '../../files/folders.ts';
 import { ANY_FOLDER, NOT_THERE } from '../../files/stamps.ts';
 import type { Plan } from '../../plan/plan.ts';
@@ -15,11 +15,10 @@ const MAX_WORKSPACE_WATCHES = 500;
 function likelyFolders({ project, index }: Observation): string[] {
   if (!index || project.kind !== 'workspace') return index?.marked ?? [];
   const nested = new Set(index.nested);
-  const depthOf = (folder: string): number => folder.split('/').length;
-  return foldersIn(index)
-    .filter((folder) => !nested.has(folder))
-    .sort((a, b) => depthOf(a) - depthOf(b))
-    .slice(0, MAX_WORKSPACE_WATCHES);
+  return shallowest(
+    foldersIn(index).filter((folder) => !nested.has(folder)),
+    MAX_WORKSPACE_WATCHES,
+  );
 }
 
 export function watchListOf(observation: Observation, plan: Plan | undefined): Report['watch'] {
