@@ -15,7 +15,7 @@ export interface Finding extends Problem {
 
 export interface Advised extends RepositoryStatus {
   problems: Finding[];
-  ignored: Problem[];
+  ignored?: Problem[];
 }
 
 export interface Advice {
@@ -48,7 +48,9 @@ export function advise(
   { repos, others }: Fleet,
   outcomes: Outcomes = new Outcomes(session.places),
 ): Advice {
-  const sorted = repos.map((repo) => ({ repo, ...Object.groupBy(repo.problems, acceptedIn(session, repo)) }));
+  const sorted = repos
+    .filter(({ problems, state }) => problems.length > 0 || state === 'attention')
+    .map((repo) => ({ repo, ...Object.groupBy(repo.problems, acceptedIn(session, repo)) }));
   const wishes = sorted.flatMap(({ repo, open = [] }) =>
     open.flatMap(({ cures = [] }) => cures.map((cure) => ({ command: commandFor(cure), repo }))),
   );
@@ -88,13 +90,12 @@ export function advise(
     }
     return finding;
   };
-  advice.repos = sorted.map(({ repo, open = [], accepted = [] }) => ({
-    ...repo,
-    state: stateOf(repo, open),
-    problems: open.map((finding) => withStep(repo, finding)),
-    ignored: accepted,
-  }));
-  return { ...advice, open: [...asked].flat() };
+  const advised = new Map<RepositoryStatus, Advised>();
+  for (const { repo, open = [], accepted } of sorted) {
+    const problems = open.map((finding) => withStep(repo, finding));
+    advised.set(repo, { ...repo, state: stateOf(repo, open), problems, ignored: accepted });
+  }
+  return { ...advice, repos: repos.map((repo) => advised.get(repo) ?? repo), open: [...asked].flat() };
 }
 
 /** A finding as JSON gives it. */
@@ -102,6 +103,6 @@ export function publishedFinding({ causes: _, cures: __, step: ___, ...finding }
   return finding;
 }
 
-export function published({ basis: _, repository: __, problems, ignored, ...repo }: Advised): Advised {
+export function published({ basis: _, repository: __, problems, ignored = [], ...repo }: Advised): Advised {
   return { ...repo, problems: problems.map(publishedFinding), ignored: ignored.map(publishedFinding) };
 }

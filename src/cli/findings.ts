@@ -45,7 +45,7 @@ export function projectLines(home: string, repo: Advised): string[] {
   const coded = ({ message, code }: Problem): string => `${message} [${code}]`;
   const lines = [
     ...repo.problems.toSorted(worstFirst).flatMap((each) => problemLines({ ...each, message: coded(each) })),
-    ...repo.ignored
+    ...(repo.ignored ?? [])
       .toSorted(worstFirst)
       .flatMap((each) => paragraph(`ignored: ${coded(each)}`, 4, 'dim', paint('dim', '  - '))),
   ];

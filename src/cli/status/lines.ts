@@ -66,7 +66,7 @@ function summaryLine(repos: readonly Advised[]): string {
     return amount ? `${amount} ${words}` : [];
   });
   const sum = (amountOf: (repo: Advised) => number): number => repos.reduce((total, repo) => total + amountOf(repo), 0);
-  const ignored = sum((repo) => repo.ignored.length);
+  const ignored = sum((repo) => repo.ignored?.length ?? 0);
   return [
     ...(isClear(repos) ? ['All clear.'] : []),
     projects.length > 0 ? `${repositories(projects)}: ${parts.join(', ')}.` : 'Only personal instructions.',
