@@ -39,10 +39,15 @@ function saveBytecode(folder: string, program: string): void {
   fs.mkdirSync(folder, { recursive: true });
   fs.accessSync(folder, fs.constants.W_OK);
   const staged = `${folder}/${process.pid}.tmp`;
-  // The program's own goes last, since it stands for them all.
-  for (const name of [...fs.readdirSync(`${dist}/lib`).filter((each) => each !== program), program]) {
-    fs.writeFileSync(staged, compileEveryFunction(name), { flush: true });
-    fs.renameSync(staged, `${folder}/${name}.bytecode`);
+  const others = fs.readdirSync(`${dist}/lib`).filter((name) => name.endsWith('.cjs') && name !== program);
+  try {
+    // The program's own goes last, since it stands for them all.
+    for (const name of [...others, program]) {
+      fs.writeFileSync(staged, compileEveryFunction(name), { flush: true });
+      fs.renameSync(staged, `${folder}/${name}.bytecode`);
+    }
+  } finally {
+    fs.rmSync(staged, { force: true });
   }
 }
 
