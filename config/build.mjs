@@ -114,11 +114,18 @@ const builds = await Promise.all([
   ),
 ]);
 const BUILD = hash('sha256', builds.flatMap(({ output }) => output.map(({ code }) => code)).join()).slice(0, 8);
+await bundle({
+  input: 'src/cli/boot.ts',
+  define: { BUILD: `"${BUILD}"` },
+  output: { dir: dist, entryFileNames: 'boot.cjs' },
+});
 for (const name of Object.keys(PROGRAMS)) {
   await bundle({
     input: 'src/entry.ts',
     target: 'es2015',
-    define: { PROGRAM: `"${name}.cjs"`, BUILD: `"${BUILD}"` },
+    define: { PROGRAM: `"${name}.cjs"` },
+    external: ['./boot.cjs'],
+    makeAbsoluteExternalsRelative: false,
     output: { dir: dist, entryFileNames: `${name}.cjs` },
   });
 }

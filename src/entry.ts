@@ -1,7 +1,6 @@
 #!/usr/bin/env node
-// Where the command and the hook both start. An old Node must be able to run this file, so the build lowers it to ES2015.
+// Where the command and the hook both start. Node 4 must be able to run this file, so it has no declarations.
 import { engines } from '../package.json';
-import { boot } from './cli/boot.ts';
 
 /** The file of the program, set by the build. */
 declare const PROGRAM: string;
@@ -12,4 +11,4 @@ if (Number(process.versions.node.split('.')[0]) < Number(engines.node.slice(2)))
   );
   process.exit(1);
 }
-boot(PROGRAM);
+require('./boot.cjs').boot(PROGRAM);

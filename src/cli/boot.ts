@@ -1,6 +1,16 @@
-// Loads the files of dist/lib from saved bytecode, each when it is first needed. Node's own modules are fetched and not
-// imported, because the version check comes first.
-import type { Script } from 'node:vm';
+// Loads the files of dist/lib from saved bytecode, each when it is first needed.
+import {
+  accessSync,
+  constants,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { Script } from 'node:vm';
 import { causeOf, orNothing } from '../basics/errors.ts';
 
 /** Tells this release's bytecode from any that an earlier one left. Set by the build. */
@@ -11,7 +21,7 @@ const dist = import.meta.dirname;
 /** Not an exception: a parser that is missing would pass for a file that it cannot parse. Any pass is safe to interrupt. */
 function sourceOf(name: string): string {
   try {
-    return process.getBuiltinModule('node:fs').readFileSync(`${dist}/lib/${name}`, 'utf8');
+    return readFileSync(`${dist}/lib/${name}`, 'utf8');
   } catch (error) {
     console.error(`agentsync: ${dist}/lib/${name}: ${causeOf(error)}. Start agentsync again, or install it again.`);
     return process.exit(1);
@@ -20,7 +30,7 @@ function sourceOf(name: string): string {
 
 function scriptOf(name: string, filename: string, cachedData?: Buffer): Script {
   const wrapped = `(function (exports, require, module, __filename, __dirname) {${sourceOf(name)}\n})`;
-  return new (process.getBuiltinModule('node:vm').Script)(wrapped, { filename, cachedData });
+  return new Script(wrapped, { filename, cachedData });
 }
 
 function compileEveryFunction(name: string): Buffer {
@@ -35,24 +45,22 @@ function compileEveryFunction(name: string): Buffer {
 function saveBytecode(folder: string, program: string): void {
   // Bytecode made under V8 flags serves only runs with the same flags.
   if (process.env.NODE_OPTIONS || process.execArgv.length > 0) return;
-  const fs = process.getBuiltinModule('node:fs');
-  fs.mkdirSync(folder, { recursive: true });
-  fs.accessSync(folder, fs.constants.W_OK);
+  mkdirSync(folder, { recursive: true });
+  accessSync(folder, constants.W_OK);
   const staged = `${folder}/${process.pid}.tmp`;
-  const others = fs.readdirSync(`${dist}/lib`).filter((name) => name.endsWith('.cjs') && name !== program);
+  const others = readdirSync(`${dist}/lib`).filter((name) => name.endsWith('.cjs') && name !== program);
   try {
     // The program's own goes last, since it stands for them all.
     for (const name of [...others, program]) {
-      fs.writeFileSync(staged, compileEveryFunction(name), { flush: true });
-      fs.renameSync(staged, `${folder}/${name}.bytecode`);
+      writeFileSync(staged, compileEveryFunction(name), { flush: true });
+      renameSync(staged, `${folder}/${name}.bytecode`);
     }
   } finally {
-    fs.rmSync(staged, { force: true });
+    rmSync(staged, { force: true });
   }
 }
 
 export function boot(program: string): void {
-  const { readFileSync, statSync } = process.getBuiltinModule('node:fs');
   // V8 accepts bytecode from another build of Node and may then crash, so each build has a folder of its own.
   const { size, mtimeMs } = statSync(process.execPath);
   const saved = `${dist}/bytecode/${BUILD}-${process.version}-${size}-${Math.trunc(mtimeMs)}`;
