@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { causeOf } from '../../basics/errors.ts';
 import { Daemon } from '../../daemon/daemon.ts';
-import { collectEarlyForAWhile, favourSmallHeap } from '../../daemon/memory.ts';
+import { favourSmallHeap } from '../../daemon/memory.ts';
 import { watchInstall } from '../../service/install-watch.ts';
 import { clearStarts } from '../../service/starts.ts';
 import { currentPlaces, type Places } from '../../state/places.ts';
@@ -62,7 +62,6 @@ async function daemon(folders: string[]): Promise<number> {
     roots: folders.length > 0 ? rootsNamed(places, folders) : undefined,
     managed,
     onReport(report): void {
-      if (report.isPartial) collectEarlyForAWhile();
       const made = report.changes.filter(({ id }) => id !== undefined);
       if (!managed && made.length > 0) print(titleOf(places.home, report), ...made.flatMap(changeLines));
     },
