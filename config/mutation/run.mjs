@@ -13,7 +13,7 @@ const SOURCES = {
   audience: ['src/scopes/audience.ts'],
   'three-way-merge': ['src/formats/markdown/three-way-merge.ts'],
   'flow-back': ['src/plan/edits/{flow-back,kept,inlined}.ts', 'src/plan/ownership/take-back.ts'],
-  twins: ['src/plan/edits/{twins,repeats,overwrites}.ts'],
+  twins: ['src/plan/edits/{twins,newcomers,repeats,overwrites}.ts'],
   'fix-merge': ['src/fix/merge/*.ts'],
   'fix-check': ['src/fix/check/*.ts', 'src/fix/draft.ts'],
 };

@@ -68,6 +68,12 @@ export function foldersIn({ folders }: FolderIndex): string[] {
   return [...unpack(folders).keys()];
 }
 
+/** Without those that are another project. */
+export function ownFoldersIn(index: FolderIndex): string[] {
+  const nested = new Set(index.nested);
+  return foldersIn(index).filter((folder) => !nested.has(folder));
+}
+
 export function isCurrent(root: string, { folders, ignoreFiles, emptyGits }: FolderIndex): boolean {
   return (
     everyPacked(folders, holds, root) &&

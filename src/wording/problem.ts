@@ -35,6 +35,9 @@ export const problemSchema = z.object({
 export type Problem = z.infer<typeof problemSchema>;
 export type Cure = z.infer<typeof cureSchema>;
 
+/** The code of the findings that a hook would mend. They are about one person's machine, not about the repository. */
+export const NEEDS_HOOK = 'needs-hook';
+
 export function problem(
   code: string,
   message: string,

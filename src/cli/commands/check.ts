@@ -7,7 +7,7 @@ import { Refusal } from '../../basics/errors.ts';
 import { type Session, tolerantSession } from '../../settings/session.ts';
 import { projectAt, rootsNamed } from '../../sync/project.ts';
 import { exitCodeFor, isWorthShowing, needsAttention, statusOf } from '../../sync/report.ts';
-import { isProblem } from '../../wording/problem.ts';
+import { isProblem, NEEDS_HOOK } from '../../wording/problem.ts';
 import { count } from '../../wording/words.ts';
 import { annotationsFor } from '../annotations.ts';
 import { exitingWith, reporting, withExamples } from '../declare.ts';
@@ -19,7 +19,7 @@ import { repositories } from '../reports.ts';
 async function advised(session: Session, { report, team }: Checked): Promise<Advised[]> {
   // Whether one person's hooks are installed is nothing to fail a commit for.
   const problems = report.problems
-    .filter(({ code }) => code !== 'needs-hook')
+    .filter(({ code }) => code !== NEEDS_HOOK)
     .map((finding) => ({
       ...finding,
       cures: isProblem(finding) ? finding.cures?.filter(({ by }) => !team || by === 'fix') : [],

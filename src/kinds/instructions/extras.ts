@@ -10,7 +10,7 @@ import { settingsEdit } from '../../model/settings-edit.ts';
 import type { Extra } from '../../snapshot/extras.ts';
 import type { View } from '../../snapshot/view.ts';
 import { type Agent, editionsOf } from '../../tools/tool.ts';
-import { note, type Problem, problem } from '../../wording/problem.ts';
+import { NEEDS_HOOK, note, type Problem, problem } from '../../wording/problem.ts';
 import { listed } from '../../wording/words.ts';
 import type { Planning } from '../kind.ts';
 import { type Fault, faultsIn } from './faults.ts';
@@ -18,7 +18,6 @@ import { occasionOf } from './phrases.ts';
 import type { Source } from './sources.ts';
 
 export const INSTALL_HOOKS = 'agentsync hook install --all';
-/** The code of these findings. They are about one person's machine, not about the repository. */
 
 export type ExtraSource = Source & Extra;
 
@@ -102,7 +101,7 @@ function missedBy(planning: Planning, source: ExtraSource, folder: string): Prob
       tools.map(({ name }) => name),
       tools.length,
     )} ${words}`;
-    return (source.isOneTools ? note : problem)('needs-hook', message, remedy, {
+    return (source.isOneTools ? note : problem)(NEEDS_HOOK, message, remedy, {
       path,
       tools: tools.map(({ id }) => id),
       causes: [cause],

@@ -39,10 +39,10 @@ export function ruleFoldersOf({ reads }: Tool): RuleRead[] {
   return reads.filter(isRuleRead).filter(({ at }) => at.some((each) => each !== 'user'));
 }
 
-const treesOf: (snapshot: Snapshot) => Record<'here' | 'anywhere', Tree> = memoised(({ everyFolder, world }) => ({
-  here: treeOf(everyFolder(), world.root),
-  anywhere: treeOf(everyFolder()),
-}));
+const treesOf: (snapshot: Snapshot) => Record<'here' | 'anywhere', Tree> = memoised(({ everyFolder, world }) => {
+  const folders = everyFolder();
+  return { here: treeOf(folders, world.root), anywhere: treeOf(folders) };
+});
 
 /** What a team commits must not depend on where this checkout lies. */
 export function treeIn(snapshot: Snapshot, view: View): Tree {

@@ -8,9 +8,9 @@ import {
   emptyIndex,
   type FolderIndex,
   folderIndexSchema,
-  foldersIn,
   indexFolders,
   isCurrent,
+  ownFoldersIn,
   type Walk,
 } from '../../files/folders.ts';
 import { slowDisksBelow } from '../../files/mounts.ts';
@@ -84,13 +84,7 @@ function readIndex(session: Session, root: string): Contents['folders'] | undefi
 /** The project's own folders, as the last pass found them. */
 export function knownFolders(session: Session, root: string): string[] | undefined {
   const index = readIndex(session, root)?.index;
-  const nested = new Set(index?.nested);
-  return (
-    index &&
-    foldersIn(index)
-      .filter((folder) => !nested.has(folder))
-      .map((folder) => root + folder)
-  );
+  return index && ownFoldersIn(index).map((folder) => root + folder);
 }
 
 export function foldersOf(

@@ -2,7 +2,7 @@
 
 import { unique } from '../../basics/collections.ts';
 import { chain, child, isWithin, parentOf, shallowest } from '../../basics/paths.ts';
-import { foldersIn } from '../../files/folders.ts';
+import { ownFoldersIn } from '../../files/folders.ts';
 import { ANY_FOLDER, NOT_THERE } from '../../files/stamps.ts';
 import type { Plan } from '../../plan/plan.ts';
 import { PERSONAL_SOURCE } from '../../scopes/personal.ts';
@@ -14,11 +14,7 @@ const MAX_WORKSPACE_WATCHES = 500;
 /** In a workspace a new project can appear anywhere, and most likely near the top. */
 function likelyFolders({ project, index }: Observation): string[] {
   if (!index || project.kind !== 'workspace') return index?.marked ?? [];
-  const nested = new Set(index.nested);
-  return shallowest(
-    foldersIn(index).filter((folder) => !nested.has(folder)),
-    MAX_WORKSPACE_WATCHES,
-  );
+  return shallowest(ownFoldersIn(index), MAX_WORKSPACE_WATCHES);
 }
 
 export function watchListOf(observation: Observation, plan: Plan | undefined): Report['watch'] {
